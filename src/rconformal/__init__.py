@@ -1,0 +1,1 @@
+"""rtemis's conformal prediction and vennabers' calibration, with R's answers and without R."""
