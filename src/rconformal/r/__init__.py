@@ -1,0 +1,1 @@
+"""What base R supplies."""
