@@ -1,0 +1,1 @@
+"""The learners, each behind the protocol in `protocol`."""

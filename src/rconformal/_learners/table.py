@@ -1,0 +1,40 @@
+"""Predictors as learners see them: one matrix of doubles, and what each column means."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from rconformal._arrays import FloatArray, IntArray
+
+Kind = Literal["double", "integer", "logical", "character", "factor", "ordered"]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A predictor's name, its R type and, for text and factors, its levels."""
+
+    name: str
+    kind: Kind = "double"
+    levels: tuple[str, ...] = ()
+
+    @property
+    def is_factor(self) -> bool:
+        return self.kind in ("factor", "ordered")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """An n x p matrix and its columns.
+
+    A level is stored as its position in ``Column.levels``, a missing value as NaN. ``values`` is
+    column-major and may be a read-only view of the caller's frame: never write to it.
+    """
+
+    values: FloatArray
+    columns: tuple[Column, ...]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, rows: IntArray) -> Self:
+        """Return those rows, in that order."""
+        return type(self)(self.values.T.take(rows, axis=1).T, self.columns)

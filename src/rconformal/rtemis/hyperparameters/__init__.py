@@ -1,0 +1,1 @@
+"""The `setup_*` function of each learner, and what they share."""
