@@ -1,0 +1,1 @@
+"""Where folds and tuning candidates run."""

@@ -1,0 +1,110 @@
+"""The one route by which outer folds and tuning candidates run."""
+
+import time
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+from typing import TypeVar
+
+from rconformal._errors import RtemisRuntimeError
+from rconformal._progress import progress_bar
+from rconformal.r.stream import Stream, substreams
+from rconformal.rtemis.execution.configs import ExecutionConfig, FutureExecutionConfig, Level
+
+Result = TypeVar("Result")
+Job = Callable[[Stream, ExecutionConfig], Result]
+
+_NOUNS: dict[Level, str] = {"outer": "outer folds", "tuning": "tuning fits"}
+_FAILURES_NAMED = 3
+# Under the default settings, jobs that take less than this on average gain nothing from workers.
+_SHORT_JOB_SECONDS = 0.01
+
+
+def run_jobs(
+    jobs: Mapping[str, Job[Result]], execution: ExecutionConfig, level: Level, verbosity: int
+) -> dict[str, Result]:
+    """Run named jobs, and return the results of those that succeed, in the jobs' order.
+
+    The i-th job is called with the i-th L'Ecuyer stream of the execution seed, so no result
+    depends on who runs it, and with the execution settings that hold inside it.
+
+    >>> from rconformal.rtemis.execution.configs import setup_SerialExecution
+    >>> jobs = {"Fold_1": lambda stream, execution: execution.n_threads}
+    >>> run_jobs(jobs, setup_SerialExecution(seed=1), "outer", verbosity=0)
+    {'Fold_1': 1}
+    """
+    results: dict[str, Result] = {}
+    failures: dict[str, Exception] = {}
+    waiting = deque(zip(jobs.values(), substreams(execution.seed, len(jobs)), strict=True))
+    with (
+        progress_bar(_NOUNS[level].capitalize(), show=verbosity > 0) as report,
+        closing(_outcomes(waiting, execution, level)) as outcomes,
+    ):
+        for done, (name, outcome) in enumerate(zip(jobs, outcomes, strict=True), 1):
+            if not isinstance(outcome, Exception):
+                results[name] = outcome
+            elif execution.stops_on_error(level):
+                raise RtemisRuntimeError(_describe({name: outcome})) from outcome
+            else:
+                failures[name] = outcome
+            report(done, len(jobs))
+    if failures and not results:
+        raise RtemisRuntimeError(
+            f"All {len(jobs)} {_NOUNS[level]} failed.\n{_describe(failures)}"
+        ) from next(iter(failures.values()))
+    if failures:
+        warnings.warn(
+            f"{len(failures)} of {len(jobs)} {_NOUNS[level]} failed and are left out; "
+            f'`on_error="stop"` raises instead.\n{_describe(failures)}',
+            RuntimeWarning,
+            stacklevel=2,
+        )
+    return results
+
+
+def _outcomes(
+    waiting: deque[tuple[Job[Result], Stream]], execution: ExecutionConfig, level: Level
+) -> Generator[Result | Exception]:
+    """Yield each job's result or error, in order."""
+    if isinstance(execution, FutureExecutionConfig):
+        import joblib
+
+        n_workers = execution.workers_at(level)
+        # A Dask backend answers with the size of its cluster, whatever is asked for.
+        if joblib.effective_n_jobs(n_workers) > 1:
+            if execution.automatic and joblib.effective_n_jobs(None) == 1:
+                yield from _while_short(waiting, execution)
+            if len(waiting) > 1:
+                inner = execution.serial(max(1, execution.n_threads // len(waiting)))
+                calls = [joblib.delayed(_attempt)(*job, inner) for job in waiting]
+                yield from joblib.Parallel(n_workers, prefer="threads", return_as="generator")(
+                    calls
+                )
+                return
+    for job, stream in waiting:
+        yield _attempt(job, stream, execution)
+
+
+def _while_short(
+    waiting: deque[tuple[Job[Result], Stream]], execution: ExecutionConfig
+) -> Generator[Result | Exception]:
+    """Take jobs off the queue and run them here, for as long as they prove short."""
+    deadline = time.perf_counter() + _SHORT_JOB_SECONDS
+    while waiting and time.perf_counter() < deadline:
+        deadline += _SHORT_JOB_SECONDS
+        yield _attempt(*waiting.popleft(), execution)
+
+
+def _attempt(job: Job[Result], stream: Stream, execution: ExecutionConfig) -> Result | Exception:
+    try:
+        return job(stream, execution)
+    except Exception as error:
+        return error
+
+
+def _describe(failures: Mapping[str, Exception]) -> str:
+    lines = [f"{name} failed: {type(error).__name__}: {error}" for name, error in failures.items()]
+    if len(lines) > _FAILURES_NAMED:
+        lines[_FAILURES_NAMED:] = [f"... and {len(lines) - _FAILURES_NAMED} more."]
+    return "\n".join(lines)

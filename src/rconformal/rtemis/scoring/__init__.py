@@ -1,0 +1,1 @@
+"""rtemis's regression and classification metrics."""

@@ -1,0 +1,1 @@
+"""Grid search over a learner's settings."""
