@@ -21,5 +21,5 @@ def kernel(function: _Function) -> _Function:
 
 
 def inlined(function: _Function) -> _Function:
-    """Compile into each calling kernel, which spares a hot loop the counting of array references."""
+    """Compile into each calling kernel, which spares a hot loop from counting references."""
     return cast(_Function, numba.njit(function, inline="always", error_model="numpy"))

@@ -1,9 +1,12 @@
 """Predictors as learners see them: one matrix of doubles, and what each column means."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, Self
 
-from rconformal._arrays import FloatArray, IntArray
+import numpy as np
+
+from rconformal._arrays import BoolArray, FloatArray, IntArray
 
 Kind = Literal["double", "integer", "logical", "character", "factor", "ordered"]
 
@@ -38,3 +41,11 @@ class Table:
     def take(self, rows: IntArray) -> Self:
         """Return those rows, in that order."""
         return type(self)(self.values.T.take(rows, axis=1).T, self.columns)
+
+    @cached_property
+    def has_missing(self) -> bool:
+        return bool(np.isnan(self.values.min(initial=0.0)))
+
+    def incomplete_rows(self) -> BoolArray:
+        """Mark the rows that have a missing value."""
+        return np.asarray(np.isnan(self.values).any(axis=1))

@@ -1,0 +1,1 @@
+"""Linear models: the model matrix, the linear predictor and the GLM."""
