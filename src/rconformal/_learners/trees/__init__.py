@@ -1,0 +1,1 @@
+"""What the forest and the single tree share."""
