@@ -1,0 +1,1 @@
+"""Check one language against the other."""
