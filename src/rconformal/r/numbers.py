@@ -6,7 +6,9 @@ from collections.abc import Iterable
 _LONGEST_EXACT_POWER = 22
 
 
-def format_number(x: float, digits: int = 7, nsmall: int = 0, scientific: bool | None = None) -> str:
+def format_number(
+    x: float, digits: int = 7, nsmall: int = 0, scientific: bool | None = None
+) -> str:
     """Return R's ``format(x)`` for one double.
 
     >>> [format_number(x) for x in (1 / 3, 100000, 123456.0, 0.0001, 97.5)]

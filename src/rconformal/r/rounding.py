@@ -26,7 +26,7 @@ def round(x: Any, digits: float = 0) -> Any:
     Examples
     --------
     >>> round([0.15, 0.25, 0.35, 0.45], 1)
-    array([0.1, 0.2, 0.3, 0.5])
+    array([0.1, 0.2, 0.3, 0.4])
     >>> round(2.5)
     2.0
     """

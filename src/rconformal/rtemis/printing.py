@@ -2,16 +2,23 @@
 
 import math
 from collections.abc import Mapping
-from numbers import Integral, Real
+from itertools import islice
 
 import numpy as np
 
 from rconformal.r.numbers import format_number
 from rconformal.r.rounding import round_doubles
-from rconformal.r.values import label_text
+from rconformal.r.values import as_vector, label_text, vector_type
+
+ITEMS_SHOWN = 12
+VALUES_SHOWN = 4
 
 _SCIENTIFIC_FROM = 1e6
-_VALUES_SHOWN = 4
+_TAGS = {"double": "nmr", "integer": "int", "logical": "lgc", "character": "chr"}
+
+
+class Remark(str):
+    """Text that stands for a value, on the line below its name."""
 
 
 def dd_sci(x: float, decimal_places: int = 2) -> str:
@@ -36,41 +43,51 @@ def class_line(name: str, pad: int = 0) -> str:
     return f"{' ' * pad}<{name}>"
 
 
-def format_list(items: Mapping[str, object], pad: int = 0, limit: int | None = 12) -> str:
+def format_list(
+    items: Mapping[str, object],
+    pad: int = 0,
+    limit: int | None = ITEMS_SHOWN,
+    classes: bool = False,
+) -> str:
     """Lay out names and values as rtemis's ``repr_ls`` does, with at most ``limit`` of them.
 
-    A value is None, a scalar, a sequence or array, a mapping, or an object whose ``repr`` is its
+    A value is None, a scalar, a vector, a mapping, a `Remark`, or an object whose ``repr`` is its
     printout. An int is written as R's integer, a float as its double.
 
     >>> print(format_list({"alpha": 0.1, "score": None, "rows": (1, 2, 3, 4, 5)}))
     alpha: 0.10
     score: NULL
      rows: 1, 2, 3, 4, ...
+    >>> print(format_list({"depth": 3}, classes=True))
+    depth: <int> 3
     """
     margin = " " * pad
     width = max(map(len, items), default=0) + pad
-    shown = list(items.items())[:limit]
-    lines = [f"{name:>{width}}:{_entry(value, width + 2, limit)}" for name, value in shown]
-    if hidden := len(items) - len(shown):
+    lines = []
+    for name, value in islice(items.items(), limit):
+        if isinstance(value, Mapping):
+            inner = format_list(value, width + 2, limit, classes)
+            entry = f" \n{inner}" if value else " (empty list)"
+        else:
+            entry = _entry(value, " " * (width + 2), classes)
+        lines.append(f"{name:>{width}}:{entry}")
+    if hidden := len(items) - len(lines):
         lines.insert(0, f"{margin}Showing first {limit} of {len(items)} items.")
         lines.append(f"{margin}...{hidden} more items not shown.")
     return "\n".join(lines) or "list of length 0."
 
 
-def _entry(value: object, pad: int, limit: int | None) -> str:
+def _entry(value: object, margin: str, classes: bool) -> str:
     """Return what follows a name's colon."""
-    if isinstance(value, Mapping):
-        return f" \n{format_list(value, pad, limit)}" if value else " (empty list)"
-    if isinstance(value, list | tuple | range | np.ndarray):
-        head = [_scalar(item) for item in value[:_VALUES_SHOWN]]
-        return " " + ", ".join(head + ["..."] * (len(value) > _VALUES_SHOWN))
-    lines = _scalar(value).split("\n")
-    if len(lines) == 1 or isinstance(value, str):
-        return " " + "\n".join(lines)
-    return "".join(f"\n{' ' * pad}{line}" for line in lines)
-
-
-def _scalar(value: object) -> str:
-    if isinstance(value, Real) and not isinstance(value, Integral):
-        return dd_sci(float(value))
-    return "NULL" if value is None else label_text(value)
+    if isinstance(value, Remark):
+        return f" \n{margin}{value}"
+    if value is None:
+        return " <NUL> NULL" if classes else " NULL"
+    vector = as_vector(value)
+    if vector is None:
+        lines = repr(value).split("\n")
+        return "".join(f"\n{margin}{line}" for line in lines) if lines[1:] else f" {lines[0]}"
+    write = dd_sci if vector.dtype.kind == "f" else label_text
+    head = [write(item) for item in vector[:VALUES_SHOWN]] + ["..."] * (vector.size > VALUES_SHOWN)
+    tag = f"<{_TAGS[vector_type(vector) or 'character']}> " if classes else ""
+    return f" {tag}{', '.join(head)}"

@@ -1,0 +1,1 @@
+"""Preprocessing that is learned on training rows and replayed on new ones."""

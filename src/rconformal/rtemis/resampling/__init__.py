@@ -1,0 +1,1 @@
+"""Resamplers: their settings, their draws and the result."""
