@@ -1,0 +1,1 @@
+"""One classification or regression tree, with the predictions of R's rpart."""
