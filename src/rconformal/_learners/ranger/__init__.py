@@ -1,0 +1,1 @@
+"""ranger's random forest (Wright and Ziegler 2017), tree for tree."""
