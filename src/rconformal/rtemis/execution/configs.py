@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, get_args
 from rconformal._errors import InputValueError, RtemisRangeError
 from rconformal.r.stream import global_stream
 from rconformal.rtemis.options import NotPorted, Text, Whole, checked
+from rconformal.rtemis.printing import class_line, format_list
 
 OnError = Literal["continue", "stop", "stop_outer"]
 SharedMemory = Literal["auto", "none", "always"]
@@ -83,6 +84,13 @@ class ExecutionConfig:
     def _shown(self) -> dict[str, Any]:
         names = ("backend", "n_workers_algorithm", "device", "on_error", "seed", "shared_memory")
         return {name: getattr(self, name) for name in names}
+
+    def __repr__(self) -> str:
+        shown = {k: v for k, v in self._shown().items() if v is not None or k == "device"}
+        return f"{class_line(type(self).__name__)}\n{format_list(shown, show_types=True)}"
+
+    def _r_print(self) -> str:
+        return f"{self!r}\n "
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
