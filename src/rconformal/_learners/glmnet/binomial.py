@@ -1,0 +1,70 @@
+"""Logistic regression for two classes, one lambda after another."""
+
+import math
+
+from rconformal._jit import kernel
+from rconformal._learners.glmnet.descent import MAX_PASSES, N_PASSES, Descent, admit
+from rconformal._learners.glmnet.newton import (
+    LARGEST_LINK,
+    SATURATED,
+    SMALLEST_PROBABILITY,
+    Likelihood,
+    LogisticSolver,
+    newton_step,
+)
+from rconformal._learners.glmnet.sums import combine, dot
+
+_CERTAIN_LINK = math.log(1 / SMALLEST_PROBABILITY - 1)
+
+
+class BinomialSolver(LogisticSolver):
+    """Has one linear predictor: the log odds of the second class."""
+
+    def _minimise(self, penalty: float, previous: float) -> tuple[float, bool]:
+        return _minimise(self.descent, self.likelihood, penalty, previous)
+
+
+@kernel
+def _minimise(
+    descent: Descent, likelihood: Likelihood, penalty: float, previous: float
+) -> tuple[float, bool]:
+    admit(descent, 2 * penalty - previous)
+    coefficients, saturated = likelihood.coefficients[0], False
+    while descent.counts[N_PASSES] <= MAX_PASSES:
+        intercept = coefficients[-1]
+        moved = newton_step(descent, likelihood, 0, penalty)
+        combine(descent.predictors, coefficients, likelihood.links[0])
+        total = _reweight(descent, likelihood)
+        saturated = total <= SATURATED
+        if saturated:
+            break
+        if max(moved, total * (coefficients[-1] - intercept) ** 2) >= likelihood.tolerance:
+            continue
+        for j in range(len(descent.strong)):
+            if not descent.strong[j]:
+                descent.scores[j] = abs(dot(descent.predictors, j, descent.residuals))
+        if not admit(descent, penalty):
+            break
+    loss = 0.0
+    for i in range(len(likelihood.weights)):
+        odds = likelihood.odds[0, i]
+        own = (odds if likelihood.targets[0, i] else 1.0) / (1 + odds)
+        own = min(max(own, SMALLEST_PROBABILITY), 1 - SMALLEST_PROBABILITY)
+        loss -= likelihood.weights[i] * math.log(own)
+    return loss, saturated
+
+
+@kernel
+def _reweight(descent: Descent, likelihood: Likelihood) -> float:
+    """Form the quadratic at the current links, and return its total weight."""
+    total = 0.0
+    for i in range(len(likelihood.weights)):
+        link = likelihood.links[0, i]
+        odds = likelihood.odds[0, i] = math.exp(min(link, LARGEST_LINK))
+        probability = odds / (1 + odds)
+        if abs(link) > _CERTAIN_LINK:
+            probability = 1.0 if link > 0 else 0.0
+        descent.weights[i] = likelihood.weights[i] * probability * (1 - probability)
+        descent.residuals[i] = likelihood.weights[i] * (likelihood.targets[0, i] - probability)
+        total += descent.weights[i]
+    return total

@@ -1,0 +1,135 @@
+"""Newton's method on one linear predictor at a time, as both logistic families use it."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+
+from rconformal._arrays import FloatArray, IntArray
+from rconformal._errors import DataValueError
+from rconformal._jit import kernel
+from rconformal._learners.glmnet.descent import (
+    N_PASSES,
+    TOLERANCE,
+    Descent,
+    Products,
+    descend,
+    start_descent,
+)
+from rconformal._learners.glmnet.problem import Problem, Scaled
+from rconformal._learners.glmnet.sums import dot, weighted_gram, weighted_square
+
+SMALLEST_PROBABILITY = 1e-9
+LARGEST_LINK = 250.0
+# With no more weight than this left in the quadratic, every case is fitted with certainty.
+SATURATED = (1 + SMALLEST_PROBABILITY) * SMALLEST_PROBABILITY * (1 - SMALLEST_PROBABILITY)
+# A pass over the residuals costs about as much as the inner products with this many predictors.
+_PREDICTORS_PER_PASS = 8
+_LARGEST_GRAM = 1000
+
+
+class Likelihood(NamedTuple):
+    """The cases of a logistic fit and its current state, with one row for each linear predictor.
+
+    Attributes
+    ----------
+    last_passes
+        How many passes each one's last Newton step took.
+    """
+
+    targets: FloatArray
+    weights: FloatArray
+    tolerance: float
+    coefficients: FloatArray
+    links: FloatArray
+    odds: FloatArray
+    last_passes: IntArray
+
+
+class LogisticSolver(ABC):
+    """Starts at the null model. With one linear predictor, that is the log odds of its class."""
+
+    unit = 1.0
+
+    def __init__(self, problem: Problem, scaled: Scaled) -> None:
+        n_links, n_cases = problem.targets.shape
+        shares = _null_shares(problem, scaled.weights)
+        logs = np.log(shares)
+        intercepts = logs[:1] - logs[1] if n_links == 1 else logs - logs.mean()
+        residuals = scaled.weights * (problem.targets - shares[:n_links, None])
+        self.descent = start_descent(
+            scaled, problem.alpha, residuals, fits_intercept=problem.intercept
+        )
+        self.descent.weights[:] *= shares[0] * (1 - shares[0])
+        self.coefficients = np.zeros((n_links, len(scaled.predictors)))
+        self.coefficients[:, -1] = intercepts
+        self.explained = 0.0
+        self._null_loss = float(-shares @ logs)
+        links = np.repeat(intercepts[:, None], n_cases, axis=1)
+        self.likelihood = Likelihood(
+            targets=problem.targets,
+            weights=scaled.weights,
+            tolerance=TOLERANCE * self._null_loss,
+            coefficients=self.coefficients,
+            links=links,
+            odds=np.exp(links),
+            last_passes=np.full(n_links, 4),
+        )
+
+    def solve(self, penalty: float, previous: float) -> bool:
+        """Move to the solution at ``penalty``; return whether the fit has stopped improving."""
+        loss, saturated = self._minimise(penalty, previous)
+        before, self.explained = self.explained, 1 - loss / self._null_loss
+        return saturated or self.explained - before < 1e-5
+
+    @abstractmethod
+    def _minimise(self, penalty: float, previous: float) -> tuple[float, bool]:
+        """Return the mean log loss at the solution, and whether no case is left uncertain."""
+
+
+def _null_shares(problem: Problem, weights: FloatArray) -> FloatArray:
+    """Return the class probabilities of the null model. Like R, refuse a class of one case."""
+    members = problem.targets
+    if len(members) == 1:
+        members = np.concatenate([members, 1 - members])
+    shares: FloatArray = members @ weights
+    if members.sum(axis=1).min() < 2 or shares.min() <= SMALLEST_PROBABILITY:
+        raise DataValueError(
+            "GLMNET needs two cases of each class, with some weight, in every fit and every fold "
+            f"that tunes lambda. The class sizes here are {sorted(map(int, members.sum(axis=1)))}. "
+            "Merge or drop rare classes, or set `lambda_`."
+        )
+    return shares if problem.intercept else np.full(len(shares), 1 / len(shares))
+
+
+@kernel
+def newton_step(descent: Descent, likelihood: Likelihood, row: int, penalty: float) -> float:
+    """Minimise the current quadratic; return the largest weighted square of a slope's move."""
+    size, coefficients = len(descent.strong), likelihood.coefficients[row]
+    chosen, places, n_chosen = np.empty(size + 1, np.int64), np.empty(size + 1, np.int64), 0
+    for j in range(size + 1):
+        if j == size or descent.strong[j]:
+            chosen[n_chosen], places[j] = j, n_chosen
+            n_chosen += 1
+    chosen = chosen[:n_chosen]
+
+    affordable = _PREDICTORS_PER_PASS * likelihood.last_passes[row]
+    if n_chosen <= min(affordable, 2 * len(descent.weights), _LARGEST_GRAM):
+        gram = weighted_gram(descent.predictors, chosen, descent.weights)
+        gradients = np.empty(n_chosen)
+        for place, j in enumerate(chosen):
+            gradients[place] = dot(descent.predictors, j, descent.residuals)
+            descent.curvatures[j] = gram[place, place]
+    else:
+        gram, gradients = np.empty((0, 0)), np.empty(0)
+        for j in chosen:
+            descent.curvatures[j] = weighted_square(descent.predictors, j, descent.weights)
+
+    before, passes_before = coefficients.copy(), descent.counts[N_PASSES]
+    products = Products(gram, gradients, places)
+    descend(descent, products, coefficients, penalty, likelihood.tolerance, False)
+    likelihood.last_passes[row] = descent.counts[N_PASSES] - passes_before
+    largest = 0.0
+    for j in chosen[:-1]:
+        largest = max(largest, descent.curvatures[j] * (coefficients[j] - before[j]) ** 2)
+    return largest
