@@ -1,0 +1,1 @@
+"""The plots. Each draws with matplotlib and returns the table behind its picture."""
