@@ -47,7 +47,7 @@ def compare_answers(expected: Answer, actual: Answer, tolerance: Tolerance) -> I
     """Compare what one line gave in R with what it gave here."""
     if "error" in expected and "error" in actual:
         if _same_error(expected["error"], actual["error"]):
-            yield Finding("error")
+            yield Finding("error", expected=_outcome(expected), actual=_outcome(actual))
         else:
             yield _mismatch("error", "class", _outcome(expected), _outcome(actual))
     elif "error" in expected or "error" in actual:
@@ -83,11 +83,11 @@ def compare_values(
 ) -> Iterator[Finding]:
     """Compare two typed values, with one finding for each vector in them."""
     kinds = {expected["type"], actual["type"]}
-    if "opaque" in kinds and not kinds & {"NULL", _ABSENT}:
+    if expected["type"] == "opaque" and not kinds & {"NULL", _ABSENT}:
         yield Finding(field, compared=False)
     elif "list" in kinds and kinds <= {"list", *VECTOR_TYPES}:
         yield from _compare_lists(expected, actual, tolerance, field)
-    elif kinds <= {*VECTOR_TYPES} or kinds == {"factor"}:
+    elif kinds <= {*VECTOR_TYPES} or kinds in ({"factor"}, {"other"}):
         yield _compare_vectors(expected, actual, tolerance, field)
     elif len(kinds) > 1:
         yield _mismatch(field, "type", expected["type"], actual["type"])

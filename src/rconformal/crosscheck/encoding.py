@@ -1,7 +1,8 @@
 """Turn a Python value into the typed value that R would hold in its place."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,50 +10,40 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rconformal.crosscheck.properties import FINGERPRINT_CLASS, FINGERPRINT_NAMES, PROPERTIES
-from rconformal.crosscheck.typed import LARGEST_INTEGER, LabelKey, Typed
-from rconformal.r.values import as_frame, is_matrix, label_text
-
-_SCALARS = (bool, int, float, str, np.bool_, np.number, type(pd.NA))
-_TYPES = {
-    "floating": "double",
-    "mixed-integer-float": "double",
-    "integer": "integer",
-    "boolean": "logical",
-    "string": "character",
-    "empty": "logical",
-}
+from rconformal.crosscheck.typed import LabelKey, Typed
+from rconformal.r.values import (
+    Vector,
+    as_factor,
+    as_frame,
+    as_vector,
+    is_matrix,
+    label_texts,
+    vector_type,
+)
 
 
 def encode(value: object) -> Typed:
-    """Describe any value; what R has no form for is opaque.
+    """Describe any value; what has neither data nor properties is opaque.
 
     >>> encode([0.5, float("nan")])
     {'type': 'double', 'values': [0.5, None]}
     """
     if value is None:
         return {"type": "NULL"}
-    if isinstance(value, _SCALARS):
-        return _vector(np.array([value], dtype=object))
-    if isinstance(value, list | tuple | range):
-        return _sequence(list(value))
-    if isinstance(value, np.ndarray):
-        return _matrix(value) if value.ndim > 1 else _vector(value.ravel())
-    if isinstance(value, pd.Series):
-        return _with_labels(_column(value), "names", value.index)
-    if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
-        return _column(pd.Series(value))
     if (frame := as_frame(value)) is not None:
         return _frame(frame)
+    if isinstance(value, np.ndarray) and value.ndim > 1:
+        return _matrix(value)
+    if isinstance(value, pd.Series):
+        return _with_labels(_column(value), "names", value.index)
     if (properties := _properties(value)) is not None:
         return {"type": "object", "class": type(value).__name__, "props": _entries(properties)}
     if isinstance(value, Mapping):
         entries = _entries(value)
         return {"type": "list", "values": list(entries.values()), "names": list(entries)}
-    if isinstance(value, bytes):
-        return _vector(np.frombuffer(value, np.uint8))
-    if hasattr(value, "to_frame") and (frame := as_frame(value.to_frame())) is not None:
-        return _column(frame.iloc[:, 0])  # a polars Series
-    return {"type": "opaque", "class": type(value).__name__}
+    if isinstance(value, list | tuple):
+        return _sequence(value)
+    return _column(np.frombuffer(value, np.uint8) if isinstance(value, bytes) else value)
 
 
 def _properties(value: object) -> dict[str, object] | None:
@@ -77,69 +68,62 @@ def _entries(mapping: Mapping[Any, object]) -> dict[str, Typed]:
 
 
 def _names(labels: Iterable[object]) -> list[str]:
-    names = [str(label) for label in labels]
-    if len(set(names)) < len(names):
-        repeated = next(name for name in names if names.count(name) > 1)
-        raise ValueError(f"Names must be distinct, but {repeated!r} is repeated. Rename one.")
+    names = label_texts(labels)
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise ValueError(f"Names must be distinct, but {repeated[0]!r} is repeated. Rename one.")
     return names
 
 
-def _sequence(items: list[object]) -> Typed:
-    if items and all(item is None or isinstance(item, _SCALARS) for item in items):
-        return _vector(np.array(items, dtype=object))
+def _sequence(items: Sequence[object]) -> Typed:
+    """Read scalars of one type as a vector, and anything else as a list."""
+    vector = as_vector(items) if len(items) else None
+    if vector is not None and vector_type(vector):
+        return _vector(vector)
     return {"type": "list", "values": [encode(item) for item in items]}
 
 
-def _vector(array: NDArray[Any]) -> Typed:
-    if array.dtype.kind == "f":
-        return _doubles(array)
-    missing = pd.isna(array)
-    present = array[~missing]
-    kind = _TYPES.get(pd.api.types.infer_dtype(present))
-    if kind is None:
-        if array.dtype != object:
-            return {"type": "opaque", "class": str(array.dtype)}
-        return {"type": "list", "values": [encode(item) for item in array]}
-    if kind == "integer" and np.any(np.abs(present.astype(np.float64)) > LARGEST_INTEGER):
-        kind = "double"
-    if kind == "double":
-        return _doubles(np.where(missing, np.nan, array))
-    values = np.full(len(array), None)
-    values[~missing] = present.astype({"integer": np.int64, "logical": bool}.get(kind, object))
-    return {"type": kind, "values": values.tolist()}
-
-
-def _doubles(array: NDArray[Any]) -> Typed:
-    numbers = array.astype(np.float64)
-    values = numbers.tolist()
-    for position in np.flatnonzero(~np.isfinite(numbers)):
-        values[position] = {np.inf: "Inf", -np.inf: "-Inf"}.get(values[position])
-    return {"type": "double", "values": values}
-
-
-def _column(column: "pd.Series[Any]") -> Typed:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        levels = _names(label_text(level) for level in column.cat.categories)
-        labels = np.array([*levels, None], dtype=object)[column.cat.codes.to_numpy()]
+def _column(value: object) -> Typed:
+    if (factor := as_factor(value)) is not None:
+        levels = _names(factor.categories)
+        labels = np.array([*levels, None], dtype=object)[factor.codes]
         typed: Typed = {"type": "factor", "levels": levels, "values": labels.tolist()}
-        if column.cat.ordered:
-            typed["ordered"] = True
-        return typed
-    if isinstance(column.dtype, np.dtype):
-        return _vector(column.to_numpy())
-    typed = _vector(column.to_numpy(dtype=object))
-    if column.isna().all():  # no value shows the type, but the dtype does
-        typed["type"] = _TYPES.get(pd.api.types.infer_dtype(column), typed["type"])
-    return typed
+        return {**typed, "ordered": True} if factor.ordered else typed
+    vector = as_vector(value)
+    if vector is None:
+        if isinstance(value, np.ndarray | pd.Series):
+            return _sequence(value.tolist())
+        return {"type": "opaque", "class": type(value).__name__}
+    typed = _vector(vector)
+    # Gaps hide the type of nullable integers and booleans, but their dtype tells it.
+    kind = getattr(getattr(value, "dtype", None), "kind", None)
+    if kind in ("i", "u") and typed["type"] == "double":
+        return {
+            "type": "integer",
+            "values": [None if each is None else int(each) for each in typed["values"]],
+        }
+    return {**typed, "type": "logical"} if kind == "b" else typed
+
+
+def _vector(vector: Vector) -> Typed:
+    kind = vector_type(vector)
+    if kind is None:
+        return {"type": "other", "values": [repr(item) for item in pd.Series(vector)]}
+    values = vector.tolist()
+    if kind == "double":
+        for position in np.flatnonzero(~np.isfinite(vector)):
+            values[position] = {np.inf: "Inf", -np.inf: "-Inf"}.get(values[position])
+    elif kind == "logical" and vector.dtype == object:
+        values = [None if each is None else bool(each) for each in values]
+    return {"type": kind, "values": values}
 
 
 def _matrix(cells: NDArray[Any]) -> Typed:
-    return {**_vector(cells.ravel(order="F")), "dim": list(cells.shape)}
+    return {**_column(np.ravel(cells, order="F")), "dim": list(cells.shape)}
 
 
 def _frame(frame: pd.DataFrame) -> Typed:
     if is_matrix(frame):
-        cells: Typed = {**_matrix(frame.to_numpy()), "colnames": list(map(str, frame.columns))}
+        cells = _with_labels(_matrix(frame.to_numpy()), "colnames", frame.columns)
         return _with_labels(cells, "rownames", frame.index)
     names = _names(frame.columns)
     columns = {name: _column(frame.iloc[:, position]) for position, name in enumerate(names)}

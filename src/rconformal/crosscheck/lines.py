@@ -3,10 +3,14 @@
 import ast
 import io
 import tokenize
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rconformal.crosscheck.encoding import encode
 from rconformal.crosscheck.typed import Typed
+
+# Both runners start from this seed.
+SEED = 1
 
 _CONSTANTS: dict[str, Typed] = {
     "TRUE": encode(True),
@@ -58,6 +62,18 @@ class Line:
     def prints(self) -> bool:
         """Whether the answer is the printout, not the value."""
         return isinstance(self.expression, Call) and self.expression.function == "print"
+
+    @property
+    def variables(self) -> list[str]:
+        """The names that the line reads."""
+        return [node.name for node in walk(self.expression) if isinstance(node, Variable)]
+
+
+def walk(node: Expression) -> Iterator[Expression]:
+    """Visit an expression and all that it holds."""
+    yield node
+    for argument in node.arguments if isinstance(node, Call) else ():
+        yield from walk(argument)
 
 
 def parse(code: str) -> list[Line]:

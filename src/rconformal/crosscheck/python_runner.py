@@ -11,19 +11,17 @@ from pandas.api.extensions import ExtensionArray
 
 from rconformal.crosscheck.decoding import decode
 from rconformal.crosscheck.encoding import encode
-from rconformal.crosscheck.lines import Constant, Expression, Line, Variable
+from rconformal.crosscheck.lines import SEED, Constant, Expression, Line, Variable
 from rconformal.crosscheck.typed import Answer, Failure
 from rconformal.crosscheck.vocabulary import VOCABULARY
 from rconformal.r.stream import global_stream
 
 
-def run_in_python(
-    lines: Sequence[Line], data: Mapping[str, object], package: str, seed: int
-) -> list[Answer]:
-    """Run lines in one scope, from a seed. The caller's random stream is left as it was."""
+def run_in_python(lines: Sequence[Line], data: Mapping[str, object], package: str) -> list[Answer]:
+    """Run lines in one scope, from `SEED`. The caller's random stream is left as it was."""
     stream = global_stream()
     before = stream.state.copy()
-    stream.reseed(seed)
+    stream.reseed(SEED)
     scope = dict(data)
     try:
         return [_answer(line, scope, package) for line in lines]

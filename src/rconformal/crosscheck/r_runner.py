@@ -10,20 +10,18 @@ from importlib.resources import files
 from typing import Any
 
 from rconformal.crosscheck import properties
-from rconformal.crosscheck.lines import Line
+from rconformal.crosscheck.lines import SEED, Line
 from rconformal.crosscheck.typed import Answer, Typed
 
 
-def run_in_r(
-    lines: Sequence[Line], data: Mapping[str, Typed], package: str, seed: int
-) -> list[Answer]:
-    """Run lines in one scope, from a seed. R's random stream and options are left as they were."""
+def run_in_r(lines: Sequence[Line], data: Mapping[str, Typed], package: str) -> list[Answer]:
+    """Run lines in one scope, from `SEED`. R's random stream and options are left as they were."""
     for needed in {package} - {"r"}:
         if r_version(needed) is None:
             raise _missing_package(needed)
     request = {
         "package": package,
-        "seed": seed,
+        "seed": SEED,
         "data": data,
         "lines": [{**dataclasses.asdict(line), "prints": line.prints} for line in lines],
         "properties": properties.PROPERTIES,

@@ -31,8 +31,9 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        """Whether every field that was compared agrees."""
-        return not any(finding.problem for _, finding in self.findings)
+        """Whether nothing differs. Opaque values alone are no agreement."""
+        statuses = {_status(finding) for _, finding in self.findings}
+        return "different" not in statuses and statuses != {"not compared"}
 
     def __bool__(self) -> bool:
         return self.ok
@@ -66,6 +67,11 @@ class Report:
             text += self._difference(line, finding)
         if len(different) > _MOST_SHOWN:
             text.append(f"... and {len(different) - _MOST_SHOWN} more; see to_frame().")
+        text += [
+            f"Both raise an error in `{line}`."
+            for line, each in self.findings
+            if each.expected is not None and not each.problem
+        ]
         measured = [pair for pair in self.findings if not math.isnan(pair[1].largest)]
         if measured:
             line, worst = max(measured, key=lambda pair: pair[1].largest)

@@ -38,7 +38,9 @@ decode_vector <- function(values, type) {
     # One by one, because a vector that held "Inf" would turn its numbers into 15-digit text.
     return(vapply(values, as.double, 0))
   }
-  as.vector(unlist(values), type)
+  x <- unlist(values)
+  if (type == "integer" && any(abs(c(0, x)) > .Machine$integer.max, na.rm = TRUE)) type <- "double"
+  as.vector(x, type)
 }
 
 # Values out ---------------------------------------------------------------------------------------

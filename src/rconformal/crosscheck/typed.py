@@ -5,7 +5,8 @@ from typing import Any, Literal, TypedDict
 # `type` is that of an R vector (double, integer, logical, character), or factor, data.frame, list,
 # object, opaque or NULL. In `values`, None is NA, and "NaN", "Inf" and "-Inf" stand for the doubles
 # that JSON lacks. A matrix has `dim` and is stored column by column. With `positions`, the values
-# are rows counted from 1. An opaque value has a class and nothing that could be compared.
+# are rows counted from 1. An opaque value has a class and nothing that could be compared. Dates
+# and mixtures of types, which cannot cross, are of type "other" and hold each item's `repr`.
 Typed = TypedDict(
     "Typed",
     {
@@ -43,4 +44,3 @@ class Answer(TypedDict, total=False):
 
 
 VECTOR_TYPES = ("double", "integer", "logical", "character")
-LARGEST_INTEGER = 2**31 - 1

@@ -54,12 +54,12 @@ def positions(numbers: Any) -> IntArray:
 
 def rows(x: Any, at: IntArray) -> Any:
     """Take the rows or elements at some positions."""
-    return x.take(at)
+    return (np.array([x]) if np.isscalar(x) else x).take(at)
 
 
 def other_rows(x: Any, at: IntArray) -> Any:
     """Leave out the rows or elements at some positions."""
-    return x.take(np.delete(np.arange(len(x)), at))
+    return rows(x, np.delete(np.arange(len(x)), at))
 
 
 def replace(x: Any, at: IntArray, values: Any) -> Any:
