@@ -30,7 +30,10 @@ class Tolerance:
 
 @dataclass(frozen=True)
 class Finding:
-    """The result for one field. ``row`` and the two values are those of its first difference."""
+    """The result for one field. ``row`` and the two values are those of its first difference.
+
+    In a matrix, so is ``column``.
+    """
 
     field: str
     problem: str | None = None
@@ -41,6 +44,7 @@ class Finding:
     largest: float = float("nan")
     largest_relative: float = float("nan")
     compared: bool = True
+    column: str | int | None = None
 
 
 def compare_answers(expected: Answer, actual: Answer, tolerance: Tolerance) -> Iterator[Finding]:
@@ -210,9 +214,9 @@ def _compare_doubles(
     different = np.flatnonzero(~agree)
     if not len(different):
         return Finding(field, largest=largest[0], largest_relative=largest[1])
-    first, field, row = _locate(different.tolist(), field, typed)
+    first, row, column = _locate(different.tolist(), typed)
     pair = float(left[first]), float(right[first])
-    return Finding(field, "values", row, *pair, len(different), *largest)
+    return Finding(field, "values", row, *pair, len(different), *largest, column=column)
 
 
 def _compare_exactly(
@@ -222,19 +226,18 @@ def _compare_exactly(
         return Finding(field)
     pairs = list(zip_longest(expected, actual))
     different = [position for position, (left, right) in enumerate(pairs) if left != right]
-    first, field, row = _locate(different, field, typed or {})
-    return Finding(field, problem, row, *pairs[first], len(different))
+    first, row, column = _locate(different, typed or {})
+    return Finding(field, problem, row, *pairs[first], len(different), column=column)
 
 
-def _locate(different: list[int], field: str, typed: Typed) -> tuple[int, str, int]:
-    """Find the first difference by row; in a matrix, add its column to the field."""
+def _locate(different: list[int], typed: Typed) -> tuple[int, int, str | int | None]:
+    """Return the position, row and column of the difference in the first row that has one."""
     if "dim" not in typed:
-        return different[0], field, different[0]
+        return different[0], different[0], None
     n_rows = typed["dim"][0]
     first = min(different, key=lambda position: position % n_rows)
     column, row = divmod(first, n_rows)
-    name = repr(typed["colnames"][column]) if "colnames" in typed else column
-    return first, f"{field}[:, {name}]", row
+    return first, row, typed["colnames"][column] if "colnames" in typed else column
 
 
 def _mismatch(field: str, problem: str, expected: object, actual: object) -> Finding:

@@ -124,7 +124,8 @@ def _expression(node: ast.expr) -> Expression:
         case ast.Call(func=ast.Name(id=function)) if all(each.arg for each in node.keywords):
             keywords = [""] * len(node.args) + [each.arg or "" for each in node.keywords]
             arguments = [*node.args, *(each.value for each in node.keywords)]
-            return Call(function, tuple(keywords), tuple(map(_expression, arguments)))
+            if len(set(keywords) - {""}) == len(node.keywords):
+                return Call(function, tuple(keywords), tuple(map(_expression, arguments)))
     raise _refusal(node)
 
 

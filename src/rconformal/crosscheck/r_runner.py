@@ -2,11 +2,10 @@
 
 import dataclasses
 import json
-import os
-import shutil
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from rconformal.crosscheck import properties
@@ -16,9 +15,12 @@ from rconformal.crosscheck.typed import Answer, Typed
 
 def run_in_r(lines: Sequence[Line], data: Mapping[str, Typed], package: str) -> list[Answer]:
     """Run lines in one scope, from `SEED`. R's random stream and options are left as they were."""
-    for needed in {package} - {"r"}:
+    for needed in ("jsonlite",) if package == "r" else (package, "jsonlite"):
         if r_version(needed) is None:
-            raise _missing_package(needed)
+            raise ImportError(
+                f"`crosscheck` needs the R package {needed}. "
+                f'In R, run install.packages("{needed}").'
+            )
     request = {
         "package": package,
         "seed": SEED,
@@ -29,8 +31,6 @@ def run_in_r(lines: Sequence[Line], data: Mapping[str, Typed], package: str) -> 
         "fingerprint_class": properties.FINGERPRINT_CLASS,
         "fingerprint_names": properties.FINGERPRINT_NAMES,
     }
-    if r_version("jsonlite") is None:
-        raise _missing_package("jsonlite")
     reply = _runner()["run"](json.dumps(request, allow_nan=False))
     answers: list[Answer] = json.loads(reply[0])
     return answers
@@ -39,12 +39,6 @@ def run_in_r(lines: Sequence[Line], data: Mapping[str, Typed], package: str) -> 
 def r_version(package: str) -> str | None:
     """Return the version of an R package ("base" for R itself), or None if it is not installed."""
     return next(iter(_runner()["version_of"](package)), None)
-
-
-def _missing_package(name: str) -> ImportError:
-    return ImportError(
-        f'`crosscheck` needs the R package {name}. In R, run install.packages("{name}").'
-    )
 
 
 @cache
@@ -56,7 +50,8 @@ def _runner() -> Any:
         raise ImportError(
             "`crosscheck` needs rpy2, and R itself. Run: pip install 'rconformal[r]'"
         ) from error
-    if not os.environ.get("R_HOME") and not shutil.which("R") and not situation.get_r_home():
+    home = situation.get_r_home()
+    if not home or not Path(home).is_dir():
         raise ImportError(
             "`crosscheck` needs R, which was not found. Install it from CRAN or conda-forge "
             "(r-base), then put it on the PATH or set R_HOME."

@@ -41,13 +41,22 @@ class Report:
     def to_frame(self) -> pd.DataFrame:
         """Return one row for each field.
 
-        ``status`` is "same", "different" or "not compared". ``row``, counted from 0, and the two
-        sides' values are those of the field's first difference.
+        ``status`` is "same", "different" or "not compared". ``row``, counted from 0, a matrix's
+        ``column`` and the two sides' values are those of the field's first difference.
         """
-        columns = ["line", "field", "status", "problem", "row", *self.sides, "n_different"]
+        columns = [
+            "line",
+            "field",
+            "status",
+            "problem",
+            "row",
+            "column",
+            *self.sides,
+            "n_different",
+        ]
         rows = [
             (
-                *(line, each.field, _status(each), each.problem, each.row),
+                *(line, each.field, _status(each), each.problem, each.row, each.column),
                 *(each.expected, each.actual, each.n_different),
                 *(each.largest, each.largest_relative),
             )
@@ -92,6 +101,8 @@ class Report:
         heading = f"{_place(line, finding.field)}: different {finding.problem}"
         if finding.row is not None:
             heading += f" ({finding.n_different}), first at row {finding.row}"
+        if finding.column is not None:
+            heading += f", column {finding.column!r}"
         width = max(map(len, self.sides))
         values = zip(self.sides, (finding.expected, finding.actual), strict=True)
         return [heading, *(f"  {side:>{width}}: {_brief.repr(value)}" for side, value in values)]
