@@ -1,10 +1,11 @@
 """Fit a forest: check what is to be sampled, grow the trees on threads, and prepare quantiles."""
 
 import math
+from contextlib import closing
 
 import numpy as np
 
-from rconformal._arrays import FloatArray, by_column
+from rconformal._arrays import FloatArray, IntArray, by_column
 from rconformal._errors import InputValueError
 from rconformal._learners.protocol import Task
 from rconformal._learners.ranger.forest import Forest
@@ -17,8 +18,11 @@ from rconformal.r.stream import LARGEST_SEED
 
 # A thread takes trees in batches of about this many sampled rows.
 _BATCH_ROWS = 2**16
-# Weighted sampling without replacement redraws repeats. Past this, one tree would take many seconds.
+# Weighted sampling without replacement redraws repeats. Past this, one tree would take a minute.
 _MOST_DRAWS = 1e9
+_MOST_TREES = 10**6
+# Nodes are numbered in 32 bits. So many would fill over 40 GB.
+_MOST_NODES = 2**31 - 1
 
 
 def fit_forest(
@@ -37,6 +41,8 @@ def fit_forest(
     """Grow the forest that ranger grows, and leave ``task.stream`` where it leaves R's."""
     n_rows, n_features = task.features.values.shape
     n_drawn = int(n_rows * sample_fraction)
+    if num_trees > _MOST_TREES:
+        raise InputValueError(f"`num_trees` must be at most {_MOST_TREES:,}; got {num_trees:,}.")
     if not n_drawn:
         raise InputValueError(
             f"`sample_fraction` must draw at least one of the {n_rows} rows; got "
@@ -51,28 +57,44 @@ def fit_forest(
     if seed is None:
         seed = int(task.stream.uniforms(1)[0] * LARGEST_SEED)
     seeds = np.arange(1, num_trees + 1) * seed % 2**32
-
-    ranked, outcome = rank_columns(task.features.values), np.array(task.outcome, np.float64)
     rules = Rules(task.n_classes, n_drawn, replace, mtry, min_node_size, min_bucket, max_depth or 0)
-    size = max(1, min(_BATCH_ROWS // n_drawn, math.ceil(num_trees / task.n_threads)))
-    parts, values = [], []
-    for part, part_values in map_on_threads(
-        lambda first: grow_trees(ranked, outcome, cumulative, rules, seeds[first : first + size]),
-        range(0, num_trees, size),
-        task.n_threads,
-    ):
-        parts.append(part)
-        values.append(kept_classes(part_values))
-        if task.progress:
-            task.progress(min(len(parts) * size, num_trees), num_trees)
-    nodes, leaf_values = join_nodes(parts), np.concatenate(values)
-    del parts, values
+    nodes, leaf_values = _grow_in_batches(task, cumulative, rules, seeds)
     leaf_outcomes = _draw_leaf_outcomes(task, nodes, len(leaf_values)) if quantreg else None
     return Forest(*nodes, leaf_values, leaf_outcomes, n_features, task.n_threads)
 
 
+def _grow_in_batches(
+    task: Task, cumulative: FloatArray, rules: Rules, seeds: IntArray
+) -> tuple[Nodes, FloatArray]:
+    ranked, outcome = rank_columns(task.features.values), np.array(task.outcome, np.float64)
+    size = max(1, min(_BATCH_ROWS // rules.n_drawn, math.ceil(seeds.size / task.n_threads)))
+    batches = map_on_threads(
+        lambda first: grow_trees(ranked, outcome, cumulative, rules, seeds[first : first + size]),
+        range(0, seeds.size, size),
+        task.n_threads,
+    )
+    parts, values = [], []
+    n_trees = n_nodes = 0
+    with closing(batches):
+        for part, part_values in batches:
+            parts.append(part)
+            values.append(kept_classes(part_values))
+            n_trees, n_nodes = n_trees + part.roots.size, n_nodes + part.children.size
+            if n_nodes * seeds.size > _MOST_NODES * n_trees:
+                raise InputValueError(
+                    f"A forest may have {_MOST_NODES:,} nodes; this one would have about "
+                    f"{n_nodes * seeds.size // n_trees:,}. Lower `num_trees`, or raise "
+                    "`min_node_size`."
+                )
+            if task.progress:
+                task.progress(n_trees, seeds.size)
+    return join_nodes(parts), np.concatenate(values)
+
+
 def _running_shares(weights: FloatArray) -> FloatArray:
     """Accumulate the weights as C++ does: their total, too, is added up in row order."""
+    # Scaling by a power of two changes no share, and keeps the total finite.
+    weights = np.ldexp(weights, -math.frexp(weights.max())[1])
     cumulative: FloatArray = np.cumsum(weights / np.cumsum(weights)[-1])
     cumulative[-1] = 1
     return cumulative

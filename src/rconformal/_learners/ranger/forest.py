@@ -55,8 +55,7 @@ class Forest:
             check_array("leaf_outcomes", self.leaf_outcomes, np.float64, (n_leaves,))
         check_indices("roots", self.roots, 0, n_nodes)
         check_indices("columns", self.columns, 0, self.n_features)
-        following = np.arange(1, n_nodes + 1, dtype=np.int32)
-        lowest = following - (self.children < 0) * (following + n_leaves)
+        lowest = np.where(self.children < 0, -n_leaves, np.arange(1, n_nodes + 1, dtype=np.int32))
         check_indices("children", self.children, lowest, n_nodes - 1)
 
     @property

@@ -2,7 +2,7 @@
 
 A cut's gain is the sum over its two sides of (sum of outcomes)^2 / rows, or for classes of
 (sum of squared class counts) / rows. The first of equal gains wins. Rows whose value is missing
-are tried on the left and on the right. Each scan leaves the tally as zeros.
+are tried on the left and on the right. Each scan writes ``tally.gains``, and clears the sums.
 """
 
 from typing import NamedTuple
@@ -10,19 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from rconformal._arrays import FloatArray
-from rconformal._jit import kernel
 from rconformal._learners.ranger.tally import Tally
+from rconformal._learners.trees.compiling import borrowing
 
 
 class Cut(NamedTuple):
-    """A cut after ``tally.present[position]``. Its gain is negative if there is none."""
+    """A column's best gain, negative if it has no cut, and the side that suits missing values."""
 
     gain: float
-    position: int
     missing_right: bool
 
 
-@kernel
+@borrowing
 def _score(total: float, n_rows: float, two_classes: bool) -> float:
     squares = total * total
     if two_classes:
@@ -30,7 +29,7 @@ def _score(total: float, n_rows: float, two_classes: bool) -> float:
     return squares / n_rows
 
 
-@kernel
+@borrowing
 def best_cut_of_sums(
     tally: Tally,
     n_present: int,
@@ -41,7 +40,7 @@ def best_cut_of_sums(
     two_classes: bool,
 ) -> Cut:
     """Scan the sums of a numeric outcome, or of two classes coded as 0 and 1."""
-    counts, sums, present = tally.counts, tally.sums, tally.present
+    counts, sums, present, gains = tally.counts, tally.sums, tally.present, tally.gains
     n_missing = missing = 0.0
     if has_missing:
         n_present -= 1
@@ -52,7 +51,7 @@ def best_cut_of_sums(
         # For a numeric outcome, ranger leaves the missing rows in the sum of the right side.
         if two_classes:
             total -= missing
-    best, position, missing_right = -1.0, 0, False
+    best, missing_right = -1.0, False
     n_left = left = 0.0
     for i in range(n_present):
         rank = present[i]
@@ -60,22 +59,22 @@ def best_cut_of_sums(
         left += sums[rank]
         counts[rank], sums[rank] = 0, 0
         n_right, right = n_rows - n_left, total - left
-        gain = _score(left + missing, n_left + n_missing, two_classes)
-        gain += _score(right, n_right, two_classes)
-        other = gain
-        if has_missing:
-            other = _score(left, n_left, two_classes)
-            other += _score(right + missing, n_right + n_missing, two_classes)
-        goes_right = other > gain
-        gain = other if goes_right else gain
-        better = (gain > best) & (min(n_left, n_right) >= min_bucket)
-        best = gain if better else best
-        position += better * (i - position)
-        missing_right ^= better & (goes_right ^ missing_right)
-    return Cut(best, position, missing_right)
+        gain = -1.0
+        if n_left >= min_bucket and n_right >= min_bucket:
+            gain = _score(left + missing, n_left + n_missing, two_classes)
+            gain += _score(right, n_right, two_classes)
+            if has_missing:
+                other = _score(left, n_left, two_classes)
+                other += _score(right + missing, n_right + n_missing, two_classes)
+                if max(gain, other) > best:
+                    missing_right = other > gain
+                gain = max(gain, other)
+        gains[i] = gain
+        best = gain if gain > best else best
+    return Cut(best, missing_right)
 
 
-@kernel
+@borrowing
 def best_cut_of_classes(
     tally: Tally,
     n_present: int,
@@ -89,7 +88,7 @@ def best_cut_of_classes(
 
     ``sides`` has three rows: the node's count of each class, and two of work space.
     """
-    counts, sums, present = tally.counts, tally.sums, tally.present
+    counts, sums, present, gains = tally.counts, tally.sums, tally.present, tally.gains
     n_missing = 0.0
     last = present[n_present - 1]
     if has_missing:
@@ -97,34 +96,46 @@ def best_cut_of_classes(
         n_missing = float(counts[last])
         n_rows -= n_missing
         counts[last] = 0
+    # Sums of squared counts. They are whole numbers, so updating them loses nothing.
+    left = right = left_with_missing = right_with_missing = 0.0
     for label in range(width):
-        sides[1, label] = sides[2, label] = 0
+        missing = 0.0
         if has_missing:
-            sides[2, label] = sums[last * width + label]
-            sums[last * width + label] = 0
-    best, position, missing_right = -1.0, 0, False
+            missing, sums[last * width + label] = sums[last * width + label], 0
+        sides[1, label], sides[2, label] = 0, missing
+        left_with_missing += missing**2
+        right += (sides[0, label] - missing) ** 2
+        right_with_missing += sides[0, label] ** 2
+    best, missing_right = -1.0, False
     n_left = 0.0
     for i in range(n_present):
         rank = present[i]
         n_left += counts[rank]
-        counts[rank] = 0
         n_right = n_rows - n_left
-        allowed = min(n_left, n_right) >= min_bucket
-        left = right = left_with_missing = right_with_missing = 0.0
-        for label in range(width):
-            cell = np.uint64(rank * width + label)
+        allowed = n_left >= min_bucket and n_right >= min_bucket
+        # Most ranks hold a single class, and then no other needs a visit.
+        first, stop = np.uint64(tally.labels[rank]), np.uint64(tally.labels[rank] + 1)
+        offset = np.uint64(rank * width)
+        if sums[offset + first] != counts[rank]:
+            first, stop = np.uint64(0), np.uint64(width)
+        counts[rank] = 0
+        for label in range(first, stop):
             # ranger never counts the classes of the ranks that `min_bucket` passes over.
-            sides[1, label] += sums[cell] * allowed
-            sums[cell] = 0
-            total, on_left, missing = sides[0, label], sides[1, label], sides[2, label]
-            left_with_missing += (on_left + missing) ** 2
-            right += (total - on_left - missing) ** 2
-            if has_missing:
-                left += on_left**2
-                right_with_missing += (total - on_left) ** 2
-        gain = other = left_with_missing / (n_left + n_missing) + right / n_right
-        if has_missing:
+            moved = sums[offset + label] if allowed else 0.0
+            sums[offset + label] = 0
+            total, missing = sides[0, label], sides[2, label]
+            twice_midway = 2 * sides[1, label] + moved
+            sides[1, label] += moved
+            left += moved * twice_midway
+            left_with_missing += moved * (twice_midway + 2 * missing)
+            right += moved * (twice_midway - 2 * (total - missing))
+            right_with_missing += moved * (twice_midway - 2 * total)
+        gain = left_with_missing / (n_left + n_missing) + right / n_right if allowed else -1.0
+        if has_missing and allowed:
             other = left / n_left + right_with_missing / (n_right + n_missing)
-        if allowed and max(gain, other) > best:
-            best, position, missing_right = max(gain, other), i, other > gain
-    return Cut(best, position, missing_right)
+            if max(gain, other) > best:
+                missing_right = other > gain
+            gain = max(gain, other)
+        gains[i] = gain
+        best = gain if gain > best else best
+    return Cut(best, missing_right)

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rconformal._arrays import BoolArray, FloatArray, IntArray
-from rconformal._jit import kernel
 from rconformal._learners.ranger.nodes import Nodes
 from rconformal._learners.ranger.sampling import Positions, draw_columns, draw_rows
 from rconformal._learners.ranger.splitting import best_split, divide, tally_width, threshold
 from rconformal._learners.ranger.tally import Tally, empty_tally
 from rconformal._learners.ranger.twister import STATE_SIZE, Twister, seed_twister
+from rconformal._learners.trees.compiling import borrowing
 from rconformal._learners.trees.ranks import RankedColumns
 
 
@@ -43,6 +43,7 @@ class _Space(NamedTuple):
     """
 
     twister: Twister
+    scratch: Positions
     rows: Positions
     spans: NDArray[np.int32]
     columns: Positions
@@ -66,6 +67,7 @@ def grow_trees(
     most_leaves, most_nodes = rules.n_drawn, 2 * rules.n_drawn
     space = _Space(
         twister=np.empty(STATE_SIZE, np.uint64),
+        scratch=np.empty(len(outcome), np.uint32),
         rows=np.empty(rules.n_drawn, np.uint32),
         spans=np.empty((most_nodes, 3), np.int32),
         columns=np.empty(n_columns, np.uint32),
@@ -87,19 +89,39 @@ def grow_trees(
         missing_right=np.zeros(len(seeds) * most_nodes, np.bool_),
     )
     values = np.empty((len(seeds) * most_leaves, width))
-    n_nodes = n_leaves = 0
-    for tree, seed in enumerate(seeds.tolist()):
-        nodes.roots[tree] = n_nodes
-        seed_twister(space.twister, seed)
-        draw_rows(space.twister, len(outcome), rules.replace, cumulative, space.rows)
-        n_nodes, n_leaves = _grow(
-            ranked, outcome, rules, space, tally, nodes, values, n_nodes, n_leaves
-        )
+    n_nodes, n_leaves = _grow_all(
+        ranked, outcome, cumulative, rules, seeds, space, tally, nodes, values
+    )
     used = Nodes(nodes.roots, *(field[:n_nodes].copy() for field in nodes[1:]))
     return used, values[:n_leaves].copy()
 
 
-@kernel
+@borrowing
+def _grow_all(
+    ranked: RankedColumns,
+    outcome: FloatArray,
+    cumulative: FloatArray,
+    rules: Rules,
+    seeds: IntArray,
+    space: _Space,
+    tally: Tally,
+    nodes: Nodes,
+    values: FloatArray,
+) -> tuple[int, int]:
+    """Fill the heads of ``nodes`` and ``values``, and return the numbers of nodes and leaves."""
+    root = n_leaves = np.int64(0)
+    for tree in range(seeds.size):
+        nodes.roots[tree] = root
+        seed_twister(space.twister, seeds[tree])
+        draw_rows(space.twister, rules.replace, cumulative, space.scratch, space.rows)
+        if not rules.replace and not cumulative.size:
+            # ranger shuffles with a copy of the generator, so the nodes see the same words again.
+            seed_twister(space.twister, seeds[tree])
+        root, n_leaves = _grow(ranked, outcome, rules, space, tally, nodes, values, root, n_leaves)
+    return root, n_leaves
+
+
+@borrowing
 def _grow(
     ranked: RankedColumns,
     outcome: FloatArray,
@@ -112,7 +134,9 @@ def _grow(
     n_leaves: int,
 ) -> tuple[int, int]:
     """Append a tree on ``space.rows``, and return the new numbers of nodes and leaves."""
-    twister, sample, spans, columns, taken, outcomes, goes_right, class_counts, codes, sides = space
+    twister, _, sample, spans, columns, taken, outcomes, goes_right, class_counts, codes, sides = (
+        space
+    )
     candidates = columns[: rules.mtry]
     spans[0, 0], spans[0, 1], spans[0, 2] = 0, sample.size, 0
     done, created = 0, 1
@@ -153,7 +177,7 @@ def _grow(
     return root + created, n_leaves
 
 
-@kernel
+@borrowing
 def _gather_numbers(
     outcome: FloatArray, rows: Positions, outcomes: FloatArray
 ) -> tuple[float, bool]:
@@ -166,7 +190,7 @@ def _gather_numbers(
     return total, pure
 
 
-@kernel
+@borrowing
 def _gather_classes(
     outcome: FloatArray,
     rows: Positions,

@@ -53,6 +53,8 @@ def forest_from_saved(
     is_factor = np.array([column.is_factor for column in columns], np.bool_)
     classes = np.asarray(class_values, np.float64).ravel()
     check_indices("class.values", classes, 1, n_classes + 1)
+    if np.unique(classes.astype(int)).size < classes.size:
+        raise ValueError("The forest is damaged: `class.values` names a class twice.")
     has_quantiles = trees[0].node_values is not None
     parts, values, outcomes = [], [], []
     for tree in trees:
@@ -69,9 +71,9 @@ def forest_from_saved(
         else:
             values.append(np.asarray(tree.split_values, np.float64)[leaves, None])
         if has_quantiles:
-            node_values = np.asarray(tree.node_values, np.float64).ravel()
+            node_values = np.ravel(() if tree.node_values is None else tree.node_values)
             check_indices("random.node.values", leaves, 0, node_values.size)
-            outcomes.append(node_values[leaves])
+            outcomes.append(node_values[leaves].astype(np.float64))
     leaf_outcomes = np.concatenate(outcomes) if has_quantiles else None
     return Forest(*join_nodes(parts), np.concatenate(values), leaf_outcomes, len(columns))
 

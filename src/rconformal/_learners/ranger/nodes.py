@@ -37,7 +37,7 @@ def join_nodes(parts: Sequence[Nodes]) -> Nodes:
     n_nodes = n_leaves = 0
     for part in parts:
         is_leaf = part.children < 0
-        children = part.children + n_nodes - is_leaf * np.int32(n_nodes + n_leaves)
+        children = part.children + np.where(is_leaf, np.int32(-n_leaves), np.int32(n_nodes))
         shifted.append(part._replace(roots=part.roots + n_nodes, children=children))
         n_nodes += len(is_leaf)
         n_leaves += int(np.count_nonzero(is_leaf))

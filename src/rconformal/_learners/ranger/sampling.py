@@ -4,32 +4,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rconformal._arrays import BoolArray, FloatArray
-from rconformal._jit import inlined, kernel
 from rconformal._learners.ranger.twister import Twister, as_fraction, draw_index, draw_word
+from rconformal._learners.trees.compiling import borrowing
 
 Positions = NDArray[np.uint32]
 
 
-@kernel
+@borrowing
 def draw_rows(
-    twister: Twister, n_rows: int, replace: bool, cumulative: FloatArray, rows: Positions
+    twister: Twister, replace: bool, cumulative: FloatArray, scratch: Positions, rows: Positions
 ) -> None:
-    """Fill ``rows``. ``cumulative`` holds the running shares of the case weights, or nothing."""
+    """Fill ``rows``.
+
+    ``cumulative`` holds the running shares of the case weights, or nothing. ``scratch`` has a place
+    for each row of the data.
+    """
     if cumulative.size:
-        _draw_weighted(twister, cumulative, replace, rows)
+        _draw_weighted(twister, cumulative, replace, scratch, rows)
     elif replace:
         for i in range(rows.size):
-            rows[i] = draw_index(twister, n_rows)
+            rows[i] = draw_index(twister, scratch.size)
     else:
-        # ranger shuffles with a copy of the generator, so the nodes see these words again.
-        _draw_shuffled(twister.copy(), n_rows, rows)
+        _shuffle(twister, scratch)
+        for i in range(rows.size):
+            rows[i] = scratch[i]
 
 
-@kernel
+@borrowing
 def _draw_weighted(
-    twister: Twister, cumulative: FloatArray, replace: bool, rows: Positions
+    twister: Twister, cumulative: FloatArray, replace: bool, taken: Positions, rows: Positions
 ) -> None:
-    taken = np.zeros(cumulative.size, np.bool_)
+    for row in range(taken.size):
+        taken[row] = False
     filled = 0
     while filled < rows.size:
         share = as_fraction(draw_word(twister))
@@ -44,22 +50,22 @@ def _draw_weighted(
         taken[row] = True
 
 
-@kernel
-def _draw_shuffled(twister: Twister, n_rows: int, rows: Positions) -> None:
-    """Take the head of ``std::shuffle``, which gets two swaps out of each draw."""
-    order = np.zeros(n_rows, np.uint32)
+@borrowing
+def _shuffle(twister: Twister, order: Positions) -> None:
+    """Permute the positions as ``std::shuffle`` does, which gets two swaps out of each draw."""
+    n_rows = order.size
+    order[0] = 0
     first = 2 - n_rows % 2
     if first == 2:
+        order[1] = 0
         order[draw_index(twister, 2)] = 1
     for i in range(first, n_rows, 2):
         one, other = divmod(draw_index(twister, (i + 1) * (i + 2)), i + 2)
         order[i], order[one] = order[one], i
         order[i + 1], order[other] = order[other], i + 1
-    for i in range(rows.size):
-        rows[i] = order[i]
 
 
-@inlined
+@borrowing
 def draw_columns(twister: Twister, mtry: int, columns: Positions, taken: BoolArray) -> None:
     """Put ``mtry`` distinct columns at the head of ``columns``. ``taken`` is left all false."""
     n_columns = columns.size

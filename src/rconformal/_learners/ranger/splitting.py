@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rconformal._arrays import BoolArray, FloatArray
-from rconformal._jit import kernel
 from rconformal._learners.ranger.gains import best_cut_of_classes, best_cut_of_sums
 from rconformal._learners.ranger.sampling import Positions
 from rconformal._learners.ranger.tally import Tally, add_rows
+from rconformal._learners.trees.compiling import borrowing
 from rconformal._learners.trees.ranks import RankedColumns
 
 # In a node with fewer rows than this per distinct value of a column, ranger does not try missing
@@ -26,20 +26,20 @@ class Split(NamedTuple):
     missing_right: bool
 
 
-@kernel
+@borrowing
 def missing_rank(ranked: RankedColumns, column: int) -> int:
     """Return the rank that stands for a missing value, or -1 if the column has none."""
     start, stop = ranked.starts[column], ranked.starts[column + 1]
     return stop - start - 1 if np.isnan(ranked.distinct[stop - 1]) else -1
 
 
-@kernel
+@borrowing
 def tally_width(n_classes: int, min_bucket: int) -> int:
-    """Return the sums to keep for each rank. One serves two classes, unless ranks may be skipped."""
+    """Count the sums that a rank needs. One serves two classes, unless ranks may be skipped."""
     return n_classes if n_classes > 2 or (n_classes == 2 and min_bucket > 1) else 1
 
 
-@kernel
+@borrowing
 def best_split(
     ranked: RankedColumns,
     columns: Positions,
@@ -78,17 +78,19 @@ def best_split(
                 tally, n_present, has_missing, n_rows, sides, width, min_bucket
             )
         if cut.gain > best:
-            best = cut.gain
+            best, position = cut.gain, 0
+            while tally.gains[np.uint64(position)] != best:
+                position += 1
             split = Split(
                 column,
-                np.int64(tally.present[cut.position]),
-                np.int64(tally.present[cut.position + 1]),
+                np.int64(tally.present[position]),
+                np.int64(tally.present[position + 1]),
                 split.missing_right if few_rows else cut.missing_right,
             )
     return split
 
 
-@kernel
+@borrowing
 def _pool_missing(
     tally: Tally,
     n_present: int,
@@ -113,7 +115,7 @@ def _pool_missing(
                 sums[lowest] += outcomes[i]
 
 
-@kernel
+@borrowing
 def threshold(ranked: RankedColumns, split: Split) -> float:
     """Return the midpoint of the gap, or its lower end if the midpoint does not divide it."""
     start = ranked.starts[split.column]
@@ -122,7 +124,7 @@ def threshold(ranked: RankedColumns, split: Split) -> float:
     return float(middle if below <= middle < above else below)
 
 
-@kernel
+@borrowing
 def divide(
     ranked: RankedColumns, split: Split, rows: Positions, goes_right: BoolArray
 ) -> tuple[int, bool]:

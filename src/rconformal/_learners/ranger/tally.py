@@ -11,8 +11,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from rconformal._arrays import FloatArray
-from rconformal._jit import kernel
 from rconformal._learners.ranger.sampling import Positions
+from rconformal._learners.trees.compiling import borrowing
 
 # With up to this many distinct values per row of the node, visiting every rank is quickest.
 _DENSE = 4
@@ -29,6 +29,10 @@ class Tally(NamedTuple):
         Rows at each rank.
     sums
         ``width`` numbers for each rank: the sum of the outcomes, or the count of each class.
+    labels
+        The class of the last row at each rank.
+    gains
+        The gain of the cut after each rank that occurs.
     present
         The ranks that occur.
     rank_bits, word_bits
@@ -39,6 +43,8 @@ class Tally(NamedTuple):
 
     counts: NDArray[np.uint32]
     sums: FloatArray
+    labels: Positions
+    gains: FloatArray
     present: Positions
     rank_bits: NDArray[np.uint64]
     word_bits: NDArray[np.uint64]
@@ -51,6 +57,8 @@ def empty_tally(n_ranks: int, width: int) -> Tally:
     return Tally(
         counts=np.zeros(n_ranks, np.uint32),
         sums=np.zeros(n_ranks * width),
+        labels=np.empty(n_ranks, np.uint32),
+        gains=np.empty(n_ranks),
         present=np.zeros(n_ranks + 1, np.uint32),
         rank_bits=np.zeros(n_words, np.uint64),
         word_bits=np.zeros(n_words // 64 + 1, np.uint64),
@@ -58,7 +66,7 @@ def empty_tally(n_ranks: int, width: int) -> Tally:
     )
 
 
-@kernel
+@borrowing
 def add_rows(
     tally: Tally, ranks: Positions, n_ranks: int, rows: Positions, outcomes: FloatArray, width: int
 ) -> int:
@@ -66,7 +74,7 @@ def add_rows(
 
     ``outcomes`` runs along ``rows``: numbers to sum if ``width`` is 1, else classes to count.
     """
-    counts, sums, present, rank_bits, word_bits, words = tally
+    counts, sums, labels, _, present, rank_bits, word_bits, words = tally
     dense = n_ranks <= _DENSE * rows.size
     for i in range(rows.size):
         rank = ranks[rows[i]]
@@ -74,7 +82,8 @@ def add_rows(
         if width == 1:
             sums[rank] += outcomes[i]
         else:
-            sums[np.uint64(rank * width + int(outcomes[i]))] += 1
+            labels[rank] = label = int(outcomes[i])
+            sums[np.uint64(rank * width + label)] += 1
         if not dense:
             word = rank >> _SIX
             rank_bits[word] |= _ONE << (rank & _LOW_6)
@@ -88,7 +97,7 @@ def add_rows(
     return found
 
 
-@kernel
+@borrowing
 def _list_bits(
     rank_bits: NDArray[np.uint64],
     word_bits: NDArray[np.uint64],

@@ -1,6 +1,6 @@
 """Run kernels, which release the GIL, on several threads."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -10,8 +10,8 @@ _Result = TypeVar("_Result")
 
 def map_on_threads(
     function: Callable[[_Item], _Result], items: Sequence[_Item], n_threads: int
-) -> Iterator[_Result]:
-    """Yield the results in order. An interrupt cancels the items that have not started."""
+) -> Generator[_Result, None, None]:
+    """Yield the results in order. Closing early cancels the items that have not started."""
     if min(n_threads, len(items)) <= 1:
         yield from map(function, items)
         return

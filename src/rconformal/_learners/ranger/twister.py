@@ -7,7 +7,7 @@ raw words become integers and reals; the ways here are those of GCC's, which R u
 import numpy as np
 from numpy.typing import NDArray
 
-from rconformal._jit import inlined, kernel
+from rconformal._learners.trees.compiling import borrowing
 
 Twister = NDArray[np.uint64]
 """312 words, and then the position among them."""
@@ -21,7 +21,7 @@ _LOW_32 = np.uint64(2**32 - 1)
 _LARGEST_BELOW_ONE = 1 - 2.0**-53
 
 
-@kernel
+@borrowing
 def seed_twister(twister: Twister, seed: int) -> None:
     """Start where ``std::mt19937_64(seed)`` does."""
     word = np.uint64(seed)
@@ -31,14 +31,14 @@ def seed_twister(twister: Twister, seed: int) -> None:
     twister[_WORDS] = _WORDS
 
 
-@kernel
+@borrowing
 def _mix(word: np.uint64, following: np.uint64, distant: np.uint64) -> np.uint64:
     joined = (word & ~_LOW_31) | (following & _LOW_31)
     odd = joined & np.uint64(1)
     return distant ^ (joined >> np.uint64(1)) ^ (np.uint64(0xB5026F5AA96619E9) * odd)
 
 
-@kernel
+@borrowing
 def _twist(twister: Twister) -> None:
     for i in range(_HALF):
         twister[i] = _mix(twister[i], twister[i + 1], twister[i + _HALF])
@@ -48,7 +48,7 @@ def _twist(twister: Twister) -> None:
     twister[_WORDS] = 0
 
 
-@kernel
+@borrowing
 def _temper(word: np.uint64) -> np.uint64:
     word ^= (word >> np.uint64(29)) & np.uint64(0x5555555555555555)
     word ^= (word << np.uint64(17)) & np.uint64(0x71D67FFFEDA60000)
@@ -56,7 +56,7 @@ def _temper(word: np.uint64) -> np.uint64:
     return word ^ (word >> np.uint64(43))
 
 
-@inlined
+@borrowing
 def draw_word(twister: Twister) -> np.uint64:
     """Draw 64 bits."""
     if twister[_WORDS] == _WORDS:
@@ -66,13 +66,13 @@ def draw_word(twister: Twister) -> np.uint64:
     return _temper(twister[position])
 
 
-@kernel
+@borrowing
 def as_fraction(word: np.uint64) -> float:
     """Turn a word into a uniform on [0, 1)."""
     return min(float(word) * 2.0**-64, _LARGEST_BELOW_ONE)
 
 
-@kernel
+@borrowing
 def as_index(word: np.uint64, count: int) -> int:
     """Turn a word into one of 0 to ``count - 1``, or -1 if it must be redrawn (Lemire 2019)."""
     factor, shift = np.uint64(count), np.uint64(32)
@@ -85,7 +85,7 @@ def as_index(word: np.uint64, count: int) -> int:
     return np.int64((word >> shift) * (factor >> shift) + (carry >> shift) + (middle >> shift))
 
 
-@inlined
+@borrowing
 def draw_index(twister: Twister, count: int) -> int:
     """Draw one of 0 to ``count - 1``."""
     index = -1

@@ -77,7 +77,7 @@ class RangerHyperparameters(Hyperparameters):
         n_features = len(task.features.columns)
         if self["mtry"] is not None and self["mtry"] > n_features:
             raise RtemisRangeError(
-                f"`mtry` must be at most the number of predictors, {n_features}; got {self['mtry']}."
+                f"`mtry` cannot exceed the number of predictors, {n_features}; got {self['mtry']}."
             )
         if self["quantreg"] and task.n_classes:
             raise UnsupportedInputError(
