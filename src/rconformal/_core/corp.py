@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rconformal._arrays import FloatArray, IntArray
-from rconformal._core.isotonic import Diagram, hull
+from rconformal._core.isotonic import Diagram, find_corners
 from rconformal._jit import kernel
 from rconformal.r.generators import State, index, index_mask, uniform
 from rconformal.r.stream import Stream
@@ -105,6 +105,7 @@ def _refits(
     rows, totals = np.zeros(knots.size + 2), np.zeros(knots.size + 2)
     # Rows in the upper half of each word and events in the lower: one update counts both.
     tallies = np.zeros(knots.size, np.int64)
+    corners = np.empty(knots.size + 1, np.int64)
     used = 0
     for replicate in range(count):
         for i in range(n):
@@ -123,8 +124,8 @@ def _refits(
             rows[size + 1], totals[size + 1] = running >> 32, running & 0xFFFFFFFF
             size += tallies[knot] != 0
             tallies[knot] = 0
-        corners, before = hull(rows[: size + 1], totals[: size + 1]), used
-        for block in range(corners.size - 1):
+        before = used
+        for block in range(find_corners(rows[: size + 1], totals[: size + 1], corners) - 1):
             first, end = corners[block], corners[block + 1]
             rate = (totals[end] - totals[first]) / (rows[end] - rows[first])
             x[used], y[used] = present[first], rate

@@ -4,6 +4,9 @@ The diagram has the point (0, 0) and one more for each distinct score, or knot: 
 up to that knot, and the total of their labels. The slopes of its hull are the isotonic fit (Barlow
 et al. 1972). Written by hand because R's bits need each fitted value to be one division of a total
 by a count, where SciPy updates running means.
+
+Large arrays are allocated outside the kernels: NumPy asks for huge pages and Numba does not, and
+the page faults would take longer than the work.
 """
 
 from typing import NamedTuple
@@ -32,19 +35,25 @@ def event_diagram(scores: FloatArray, events: BoolArray) -> Diagram:
     # integers replaces an argsort, and -0.0 becomes 0.0.
     keys = scores.view(np.uint64) << np.uint64(1)
     keys |= events
-    keys.sort()
+    if (scores[1:] < scores[:-1]).any():
+        keys.sort()
     labels = np.bitwise_and(keys, np.uint64(1), out=np.empty(keys.size), casting="unsafe")
     keys >>= np.uint64(1)
-    return Diagram(*pool(keys.view(np.float64), labels))
+    return pool(keys.view(np.float64), labels)
+
+
+def pool(scores: FloatArray, labels: FloatArray) -> Diagram:
+    """Pool one or more rows that are in ascending order of score."""
+    size = 1 + np.count_nonzero(scores[1:] != scores[:-1])
+    diagram = Diagram(np.empty(size), np.empty(size + 1), np.empty(size + 1))
+    _pool(scores, labels, *diagram)
+    return diagram
 
 
 @kernel
-def pool(scores: FloatArray, labels: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """Return the fields of a `Diagram` for one or more rows in ascending order of score."""
-    size = 1
-    for i in range(1, scores.size):
-        size += scores[i] != scores[i - 1]
-    knots, rows, totals = np.empty(size), np.empty(size + 1), np.empty(size + 1)
+def _pool(
+    scores: FloatArray, labels: FloatArray, knots: FloatArray, rows: FloatArray, totals: FloatArray
+) -> None:
     rows[0] = totals[0] = total = 0.0
     knot, previous = 0, scores[0]
     for i in range(scores.size):
@@ -52,21 +61,29 @@ def pool(scores: FloatArray, labels: FloatArray) -> tuple[FloatArray, FloatArray
         previous = scores[i]
         total += labels[i]
         knots[knot], rows[knot + 1], totals[knot + 1] = previous, i + 1, total
-    return knots, rows, totals
 
 
 @inlined
 def _bends_up(rows: FloatArray, totals: FloatArray, left: int, middle: int, right: int) -> bool:
-    before = (totals[middle] - totals[left]) * (rows[right] - rows[middle])
-    after = (totals[right] - totals[middle]) * (rows[middle] - rows[left])
+    # Unsigned positions spare Numba its check for negative ones.
+    i, j, k = np.uint64(left), np.uint64(middle), np.uint64(right)
+    before = (totals[j] - totals[i]) * (rows[k] - rows[j])
+    after = (totals[k] - totals[j]) * (rows[j] - rows[i])
     return bool(before < after)
 
 
-@kernel
 def hull(rows: FloatArray, totals: FloatArray) -> IntArray:
     """Return the positions of the corners of a diagram's lower convex hull, with both ends."""
-    corners = np.arange(rows.size)
+    corners = np.empty(rows.size, np.int64)
+    return corners[: find_corners(rows, totals, corners)]
+
+
+@kernel
+def find_corners(rows: FloatArray, totals: FloatArray, corners: IntArray) -> int:
+    """Write the `hull` at the start of ``corners``, which has room for all points; count it."""
     size = rows.size
+    for i in range(size):
+        corners[i] = i
     # A point that does not bend up between its neighbours is no corner. Sweeps that drop all such
     # points have no branch to mispredict, so they run for as long as they shrink the list quickly.
     shrinking = size > 32
@@ -86,7 +103,7 @@ def hull(rows: FloatArray, totals: FloatArray) -> IntArray:
             top -= 1
         top += 1
         corners[top] = corners[i]
-    return corners[: top + 1]
+    return top + 1
 
 
 def isotonic_fit(rows: FloatArray, totals: FloatArray) -> FloatArray:

@@ -18,13 +18,16 @@ _BUCKETS_PER_EDGE = 16
 # More buckets than this would fall out of the processor's cache.
 _CACHED_BUCKETS = 2**16
 
+#: Whether positions are log odds; the first position; buckets per unit; the last bucket.
+_Grid = tuple[bool, float, float, float]
+
 
 @dataclass(frozen=True, eq=False)
 class Steps:
     """Cells with their bounds. A score's cell is the number of ``edges`` up to and including it.
 
-    ``first_cell`` holds the lowest cell in each of many equal buckets of scores, which leaves
-    little or nothing to search.
+    ``first_cell`` holds the lowest cell in each of many buckets of scores, which leaves little or
+    nothing to search. Probabilities crowd towards 0 and 1, so their buckets are equal in log odds.
 
     Examples
     --------
@@ -38,37 +41,37 @@ class Steps:
     lower: FloatArray
     upper: FloatArray
     first_cell: NDArray[np.uint32]
-    origin: float
-    scale: float
+    grid: _Grid
 
     @classmethod
     def of(cls, knots: FloatArray, lower: FloatArray, upper: FloatArray) -> Self:
         """Compress K knots and the K + 1 values of each bound."""
-        edges, cell_lower, cell_upper = _cells(knots, lower, upper)
-        buckets = max(min(_BUCKETS_PER_EDGE * edges.size, _CACHED_BUCKETS), edges.size, 1)
-        origin = float(knots[0])
-        span = float(knots[-1]) - origin
-        scale = buckets / span if span > 1e-290 else 0.0
-        first_cell = _first_cells(edges, origin, scale, buckets)
-        return cls(edges, cell_lower, cell_upper, first_cell, origin, scale)
+        size = sum(np.count_nonzero(bound[1:] != bound[:-1]) for bound in (lower, upper))
+        edges, cell_lower, cell_upper = np.empty(size), np.empty(size + 1), np.empty(size + 1)
+        _fill_cells(knots, lower, upper, edges, cell_lower, cell_upper)
+        buckets = max(min(_BUCKETS_PER_EDGE * size, _CACHED_BUCKETS), size, 1)
+        first_cell = np.zeros(buckets + 1, np.uint32)
+        grid = _fill_buckets(edges, knots[0], knots[-1], first_cell)
+        return cls(edges, cell_lower, cell_upper, first_cell, grid)
 
     def look_up(self, table: FloatArray, scores: FloatArray) -> FloatArray:
         """Read a table with c rows and a column per cell at m scores, giving a c x m array."""
         # One layout and one flag, so that the kernel is compiled once.
         scores = read_only(np.ascontiguousarray(scores, np.float64).view())
         found = np.empty((table.shape[0], scores.size))
-        _look_up(self.edges, self.first_cell, self.origin, self.scale, table, scores, found)
+        _look_up(self.edges, self.first_cell, self.grid, table, scores, found)
         return found
 
 
 @kernel
-def _cells(
-    knots: FloatArray, lower: FloatArray, upper: FloatArray
-) -> tuple[FloatArray, FloatArray, FloatArray]:
-    size = 0
-    for i in range(knots.size):
-        size += int(lower[i + 1] != lower[i]) + int(upper[i + 1] != upper[i])
-    edges, cell_lower, cell_upper = np.empty(size), np.empty(size + 1), np.empty(size + 1)
+def _fill_cells(
+    knots: FloatArray,
+    lower: FloatArray,
+    upper: FloatArray,
+    edges: FloatArray,
+    cell_lower: FloatArray,
+    cell_upper: FloatArray,
+) -> None:
     cell = 0
     cell_lower[0], cell_upper[0] = lower[0], upper[0]
     for i in range(knots.size):
@@ -81,32 +84,47 @@ def _cells(
             edges[cell] = np.nextafter(knots[i], math.inf)
             cell += 1
             cell_lower[cell], cell_upper[cell] = lower[i + 1], upper[i + 1]
-    return edges, cell_lower, cell_upper
 
 
 @inlined
-def _bucket(score: float, origin: float, scale: float, last: int) -> np.uint32:
-    position = (score - origin) * scale
+def _position(score: float, log_odds: bool) -> float:
+    if not log_odds:
+        return score
+    # A positive double's bits rise with it, and nearly as its logarithm does.
+    share = min(max(score, 0.0), 1.0)
+    event, other = np.float64(share + 2.0**-60), np.float64((1 - share) + 2.0**-53)
+    return float(event.view(np.int64) - other.view(np.int64))
+
+
+@inlined
+def _bucket(score: float, grid: _Grid) -> np.uint32:
+    log_odds, origin, scale, last = grid
+    place = (_position(score, log_odds) - origin) * scale
     # NaN, from an overflow times a scale of 0, fails the test and joins the only bucket in use.
-    return np.uint32(min(position, last) if position > 0 else 0.0)
+    return np.uint32(min(place, last) if place > 0 else 0.0)
 
 
 @kernel
-def _first_cells(edges: FloatArray, origin: float, scale: float, size: int) -> NDArray[np.uint32]:
-    first_cell = np.zeros(size + 1, np.uint32)
+def _fill_buckets(
+    edges: FloatArray, low: float, high: float, first_cell: NDArray[np.uint32]
+) -> _Grid:
+    size = first_cell.size - 1
+    log_odds = low >= 0 and high <= 1
+    origin = _position(low, log_odds)
+    span = _position(high, log_odds) - origin
+    grid = (log_odds, origin, size / span if span > 1e-290 else 0.0, size - 1.0)
     for edge in edges:
-        first_cell[_bucket(edge, origin, scale, size - 1) + 1] += 1
+        first_cell[_bucket(edge, grid) + 1] += 1
     for bucket in range(size):
         first_cell[bucket + 1] += first_cell[bucket]
-    return first_cell
+    return grid
 
 
 @kernel
 def _look_up(
     edges: FloatArray,
     first_cell: NDArray[np.uint32],
-    origin: float,
-    scale: float,
+    grid: _Grid,
     table: FloatArray,
     scores: FloatArray,
     found: FloatArray,
@@ -117,9 +135,11 @@ def _look_up(
     unsettled = np.empty(batch, np.uint32)
     for start in range(0, scores.size, batch):
         part = scores[start : start + batch]
+        for i in range(part.size):
+            cells[i] = _bucket(part[i], grid)
         count = 0
         for i in range(part.size):
-            bucket = _bucket(part[i], origin, scale, first_cell.size - 2)
+            bucket = cells[i]
             cells[i], ends[i] = first_cell[bucket], first_cell[bucket + 1]
             unsettled[count] = i
             count += cells[i] < ends[i]

@@ -22,26 +22,35 @@ def event_bounds(diagram: Diagram) -> tuple[FloatArray, FloatArray]:
     """Return the lower and upper bounds for 0/1 labels."""
     _, rows, totals = diagram
     corners = hull(rows, totals)
-    return _scan(rows, totals, corners, -1, True), _scan(rows, totals, corners, 1, False)
+    lower, upper = np.empty(rows.size), np.empty(rows.size)
+    _scan(rows, totals, corners, -1, True, lower)
+    _scan(rows, totals, corners, 1, False, upper)
+    return lower, upper
 
 
 def unit_bound(diagram: Diagram, *, upper: bool) -> FloatArray:
     """Return one of the two bounds for labels from 0 to 1."""
     _, rows, totals = diagram
-    return _scan(rows, totals, hull(rows, totals), 1 if upper else -1, False)
+    bound = np.empty(rows.size)
+    _scan(rows, totals, hull(rows, totals), 1 if upper else -1, False, bound)
+    return bound
 
 
 @kernel
 def _scan(
-    rows: FloatArray, totals: FloatArray, corners: IntArray, step: int, complement: bool
-) -> FloatArray:
+    rows: FloatArray,
+    totals: FloatArray,
+    corners: IntArray,
+    step: int,
+    complement: bool,
+    bound: FloatArray,
+) -> None:
     """Walk up the knots (``step`` 1) for the upper bound, or down (-1) for the lower.
 
     Going down, rises count as negative, so either walk keeps the largest slope so far. Slopes are
     compared as fractions, which is exact for whole numbers.
     """
     last = rows.size - 1
-    bound = np.empty(last + 1)
     label = 1.0 if step > 0 else 0.0
     point, corner = (0, 0) if step > 0 else (last, corners.size - 1)
     best_rise, best_run, value = -2.0, 1.0, 0.0
@@ -68,7 +77,6 @@ def _scan(
         bound[point] = value
         point += step
     bound[point] = label
-    return bound
 
 
 def merge_bounds(lower: FloatArray, upper: FloatArray, loss: str) -> FloatArray:

@@ -30,7 +30,7 @@ def regression_bounds(scores: FloatArray, labels: FloatArray, m: int) -> tuple[S
     scores, labels = scores[order], labels[order]
 
     def side(low: float, high: float, *, upper: bool) -> Side:
-        diagram = Diagram(*pool(scores, _to_unit(labels, low, high, a, b)))
+        diagram = pool(scores, _to_unit(labels, low, high, a, b))
         return Side((low, high), diagram, _from_unit(unit_bound(diagram, upper=upper), a, b))
 
     return side(a, below_b, upper=False), side(above_a, b, upper=True)

@@ -92,13 +92,18 @@ def match_names(
 
 
 def class_table(name: str, value: object, classes: Sequence[str]) -> FloatArray:
-    """Read class probabilities, and divide each case's by their total."""
+    """Read a frame of class probabilities whose rows sum to 1."""
     table = number_table(name, value, classes, "class", unit=True)
+    return normalised_classes(name, table, value)
+
+
+def normalised_classes(name: str, table: FloatArray, source: object = None) -> FloatArray:
+    """Divide K x m probabilities by their totals, in place. A float32 ``source`` gets more slack."""
     # From left to right in plain doubles, as in R: one bit can move a score off a knot.
     totals = reduce(np.add, table)
     excess = np.abs(totals - 1)
     if (worst := excess.max(initial=0)) > _SUM_TOLERANCE:
-        tolerance = _FLOAT32_SUM_TOLERANCE if is_single_precision(value) else _SUM_TOLERANCE
+        tolerance = _FLOAT32_SUM_TOLERANCE if is_single_precision(source) else _SUM_TOLERANCE
         if worst > tolerance:
             row = int(np.argmax(excess > tolerance))
             raise ValueError(

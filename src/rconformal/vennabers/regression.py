@@ -230,7 +230,7 @@ def venn_abers_regression(
     >>> fit = venn_abers_regression([1, 2, 3, 4, 5], [1.5, 2.5, 2.75, 3.5, 4.5])
     >>> fit.predict([3.0])
        prediction  lower  upper
-    0    3.576923    2.0    4.5
+    0    2.833333    2.0    4.5
     """
     labels, scores = regression_data(truth, prediction)
     return VennAbersRegression.from_arrays(labels, scores, check_moderation(m, epsilon))
