@@ -142,7 +142,8 @@ def _compare_lists(
         yield _mismatch(field, "length", len(left), len(right))
     elif not names and all(_is_label_set(item) for item in (*left, *right)):
         # A region's sets are one field with a row for each case.
-        yield _compare_exactly(field, "values", *([i["values"] for i in x] for x in (left, right)))
+        sets, other_sets = ([item["values"] for item in side] for side in (left, right))
+        yield _compare_exactly(field, "values", sets, other_sets)
     else:
         for position, pair in enumerate(zip(left, right, strict=True)):
             path = f"{field}.{names[position]}".lstrip(".") if names else f"{field}[{position}]"

@@ -33,7 +33,8 @@ def decode(typed: Typed) -> object:
         cells = _array(typed).reshape(typed["dim"], order="F")
         if "colnames" not in typed:
             return cells
-        return matrix(cells, typed["colnames"], typed.get("rownames"))
+        index = pd.Index(typed["rownames"]) if "rownames" in typed else None
+        return matrix(cells, typed["colnames"], index)
     column = _column(typed)
     if "names" in typed:
         return pd.Series(column, index=typed["names"])
@@ -55,5 +56,5 @@ def _array(typed: Typed) -> NDArray[Any]:
     kind, values = typed["type"], typed["values"]
     if kind in ("integer", "logical") and None in values:
         return np.array(values, np.float64 if kind == "integer" else object)
-    array = np.array(values, _DTYPES[kind])
+    array: NDArray[Any] = np.array(values, _DTYPES[kind])
     return array - 1 if typed.get("positions") else array

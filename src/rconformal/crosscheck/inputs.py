@@ -1,11 +1,14 @@
 """Prepare a user's data for R, and refuse what would not arrive there unchanged."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import get_args
 
 from rconformal.crosscheck.encoding import encode
 from rconformal.crosscheck.lines import Call, Line, Variable, walk
 from rconformal.crosscheck.properties import POSITION_PROPERTIES
-from rconformal.crosscheck.typed import Typed
+from rconformal.crosscheck.typed import LabelKey, Typed
+
+_LABEL_KEYS: tuple[LabelKey, ...] = get_args(LabelKey)
 
 
 def data_for_r(lines: Sequence[Line], data: Mapping[str, object]) -> dict[str, Typed]:
@@ -46,8 +49,9 @@ def _check(typed: Typed, place: str) -> None:
 
 
 def _texts(typed: Typed) -> Iterator[str]:
-    for key in ("names", "rownames", "colnames", "row.names", "levels", "columns"):
+    for key in _LABEL_KEYS:
         yield from typed.get(key, ())
+    yield from typed.get("columns", {})
     if typed["type"] == "character":
         yield from filter(None, typed["values"])
 

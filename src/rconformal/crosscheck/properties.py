@@ -8,8 +8,9 @@ _SAMPLES = ("training", "validation", "test")
 _STORED = tuple(
     f"{kind}_{sample}" for kind in ("y", "predicted", "predicted_prob") for sample in _SAMPLES
 )
-_MODEL = ("type", "algorithm", "xnames", "hyperparameters", "binclasspos", *_STORED)
-_RESAMPLED_MODEL = tuple(name for name in _MODEL if "validation" not in name)
+_CALIBRATED = tuple(f"{name}_calibrated" for name in _STORED if name.startswith("predicted"))
+_MODEL = ("type", "algorithm", "xnames", "hyperparameters", "binclasspos", *_STORED, *_CALIBRATED)
+_PER_FOLD = tuple(name for name in _MODEL if "validation" not in name and name != "binclasspos")
 
 PROPERTIES: dict[str, tuple[str, ...]] = {
     "PredictionRegion": (
@@ -25,8 +26,21 @@ PROPERTIES: dict[str, tuple[str, ...]] = {
         *("id_strat", "seed", "resamples"),
     ),
     "Supervised": _MODEL,
-    "SupervisedRes": (*_RESAMPLED_MODEL, "outer_resampler"),
+    "SupervisedRes": (*_PER_FOLD, "outer_resampler"),
     "Hyperparameters": ("algorithm", "hyperparameters"),
+    "Metrics": ("sample", "metrics", "confusion_matrix"),
+    "MetricsRes": ("sample", "mean_metrics", "sd_metrics", "confusion_matrix"),
+    "GridSearchConfig": (
+        *("resampler_config", "search_type", "randomize_p"),
+        *("metrics_aggregate_fn", "metric", "maximize"),
+    ),
+    "ExecutionConfig": ("backend", "on_error", "seed"),
+    "SupervisedPreprocessorConfig": (
+        *("missingness", "impute", "impute_type", "impute_numeric", "impute_categorical"),
+        *("integer2factor", "logical2factor", "logical2numeric", "character2factor"),
+        *("factorNA2missing", "factorNA2missing_level", "scale", "center", "one_hot"),
+        *("remove_constants", "remove_constants_skip_missing", "remove_features"),
+    ),
 }
 
 # Rows count from 1 in R and from 0 here.

@@ -37,8 +37,8 @@ def combine(*parts: object) -> object:
 
 def collect(*items: object, **named: object) -> object:
     """Build R's ``list``: a dict if the items have names."""
-    if items and named:
-        raise NameError("`list` takes names for all of its items or for none.")
+    if items and named:  # not a TypeError, which would pass for the port's refusal of an input
+        raise SyntaxError("`list` takes names for all of its items or for none.")
     return named or list(items)
 
 
@@ -49,7 +49,7 @@ def data_frame(**columns: Any) -> pd.DataFrame:
 
 def positions(numbers: Any) -> IntArray:
     """Mark row numbers, written from 1, as positions."""
-    return np.atleast_1d(numbers).astype(np.int64) - 1
+    return np.array(numbers, np.int64, ndmin=1) - 1
 
 
 def rows(x: Any, at: IntArray) -> Any:
