@@ -17,14 +17,14 @@ def is_text(vector: Vector) -> bool:
 
 
 def cells(vector: Vector, digits: int = 7, quote: bool = False) -> list[str]:
-    r"""Write each value as `print` does, without padding.
+    r"""Write each value as `print` does.
 
     >>> import numpy as np
     >>> cells(np.array([1.5, 2.25])), cells(np.array(['a"\n', None], object), quote=True)
     (['1.50', '2.25'], ['"a\\"\\n"', 'NA'])
     """
     if vector.dtype.kind == "f":
-        return format_numbers(vector.tolist(), digits)
+        return format_numbers(vector.tolist(), digits, trim=False)
     if not is_text(vector):
         return ["NA" if item is None else label_text(item) for item in vector]
     missing = "NA" if quote else "<NA>"

@@ -67,7 +67,9 @@ def format(
         if vector is None:
             raise TypeError(f"`x` must be a vector, matrix or frame; got a {type(x).__name__}.")
         if vector.dtype.kind == "f":
-            texts = format_numbers(vector.tolist(), figures, decimals, notation)
+            texts = format_numbers(
+                vector.tolist(), figures, decimals, notation, trim or bool(big_mark)
+            )
         else:
             texts = ["NA" if item is None else label_text(item) for item in vector]
         if big_mark and vector.dtype.kind in "fi":
@@ -78,8 +80,8 @@ def format(
     if isinstance(x, np.ndarray) and x.ndim > 1:
         return written(x.ravel()).reshape(x.shape)
     if frame is None:
-        texts = written(() if x is None else x)
-        return texts[0] if np.isscalar(x) else texts
+        texts = written("NULL" if x is None else x)
+        return texts[0] if x is None or np.isscalar(x) else texts
     if is_matrix(frame):
         texts = written(frame.to_numpy().ravel()).reshape(frame.shape)
         return matrix(texts, frame.columns, frame.index)

@@ -29,9 +29,9 @@ def named_lines(cells: list[str], names: list[str]) -> Iterator[str]:
             yield " ".join(row[start : start + per_line]) + " "
 
 
-def table_lines(row_labels: list[str], columns: list[tuple[list[str], Justify]]) -> Iterator[str]:
-    """Lay out columns, each a heading and its cells, in as many blocks as the width demands."""
-    labels = aligned(["", *row_labels], "left")
+def table_lines(labels: list[str], columns: list[tuple[list[str], Justify]]) -> Iterator[str]:
+    """Lay out columns in as many blocks as fit. Each, and ``labels`` too, starts with a heading."""
+    labels = aligned(labels, "left")
     block, used = [labels], display_width(labels[0])
     for cells, justify in columns:
         width = max(map(display_width, cells))
@@ -46,7 +46,7 @@ def table_lines(row_labels: list[str], columns: list[tuple[list[str], Justify]])
 def levels_line(levels: list[str], ordered: bool) -> str:
     """List a factor's levels: the first ones and the last, if not all fit."""
     separator = " < " if ordered else " "
-    room = CONSOLE_WIDTH - len("Levels: ... ") - 4
+    room = CONSOLE_WIDTH - len("Levels: ... ") - 3
     used = fitting = 0
     for level in levels:
         used += display_width(level) + len(separator)

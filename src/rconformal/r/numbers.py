@@ -18,9 +18,15 @@ def format_number(
 
 
 def format_numbers(
-    values: Iterable[float], digits: int = 7, nsmall: int = 0, scientific: bool | None = None
+    values: Iterable[float],
+    digits: int = 7,
+    nsmall: int = 0,
+    scientific: bool | None = None,
+    trim: bool = True,
 ) -> list[str]:
-    """Write doubles in one notation with common decimals, and without padding. NaN is ``NA``.
+    """Write doubles in one notation with common decimals. NaN is ``NA``.
+
+    Without ``trim``, finite values are padded to R's width, which can exceed the widest one's.
 
     >>> format_numbers([1.5, 10.25, float("nan"), float("-inf")])
     ['1.50', '10.25', 'NA', '-Inf']
@@ -29,7 +35,8 @@ def format_numbers(
     numbers = [float(value) + 0.0 for value in values]
     finite = set(filter(math.isfinite, numbers))
     layout = _layout(finite, digits, nsmall, scientific) if finite else ""
-    return [format(x, layout) if x in finite else _not_finite(x) for x in numbers]
+    texts = [format(x, layout) if x in finite else _not_finite(x) for x in numbers]
+    return [text.lstrip() for text in texts] if trim else texts
 
 
 def _not_finite(x: float) -> str:
@@ -49,11 +56,14 @@ def _layout(values: set[float], digits: int, nsmall: int, scientific: bool | Non
         decimals = max(decimals, figures - power - 1)
         most_figures = max(most_figures, figures)
         largest_power = max(largest_power, abs(power))
+    mantissa_width = (min(values) < 0) + most_figures + (most_figures > 1)
+    width = mantissa_width + len("e+00") + (largest_power >= 100)
     if scientific is None:
-        fixed_width = whole_width + (decimals and decimals + 1)
-        mantissa_width = (min(values) < 0) + most_figures + (most_figures > 1)
-        scientific = fixed_width > mantissa_width + len("e+00") + (largest_power >= 100)
-    return f".{most_figures - 1}e" if scientific else f".{max(decimals, nsmall)}f"
+        scientific = whole_width + (decimals and decimals + 1) > width
+    if scientific:
+        return f"{width}.{most_figures - 1}e"
+    decimals = max(decimals, nsmall)
+    return f"{whole_width + (decimals and decimals + 1)}.{decimals}f"
 
 
 def _magnitude(x: float, digits: int) -> tuple[int, int]:

@@ -75,7 +75,8 @@ def _lines(x: Any, path: str, digits: int, quote: bool) -> Iterator[str]:
         yield "NULL"
     elif hasattr(type(x), "_r_list"):
         items, r_class = x._r_list()
-        yield from _list_lines(items, r_class, path, digits, quote)
+        # R prints an object with a class afresh, without the path that leads to it.
+        yield from _list_lines(items, r_class, "", digits, quote)
     elif hasattr(type(x), "_r_print"):
         yield x._r_print()
     elif isinstance(x, np.ndarray) and x.ndim == 2:
@@ -83,24 +84,21 @@ def _lines(x: Any, path: str, digits: int, quote: bool) -> Iterator[str]:
     elif (frame := as_frame(x)) is not None:
         is_grid = is_matrix(frame)
         yield from _matrix_lines(frame, digits, quote) if is_grid else _frame_lines(frame, digits)
-    elif (vector := as_vector(x)) is not None and not _is_mixed(x, vector):
+    elif (vector := as_vector(x)) is not None and not _is_list(x, vector):
         categories = as_factor(x)
         if categories is None:
             yield from _vector_lines(vector, _names(x), digits, quote)
         else:
-            yield from (
-                _vector_lines(vector, _names(x), digits, False) if vector.size else ["factor()"]
-            )
-            yield levels_line(_labels(categories.categories), bool(categories.ordered))
+            yield from _factor_lines(categories, vector, _names(x))
     elif isinstance(x, Mapping | list | tuple):
         yield from _list_lines(x, None, path, digits, quote)
     else:
         yield repr(x)
 
 
-def _is_mixed(x: object, vector: Vector) -> bool:
-    """Tell whether a Python list holds values of several types, which makes it R's list."""
-    return isinstance(x, list | tuple) and vector_type(vector) is None
+def _is_list(x: object, vector: Vector) -> bool:
+    """Tell whether a Python list is R's list: empty, or with values of several types."""
+    return isinstance(x, list | tuple) and (not x or vector_type(vector) is None)
 
 
 def _list_lines(
@@ -143,6 +141,14 @@ def _vector_lines(
         yield _OMITTED.format(f"{vector.size - shown.size} entries")
 
 
+def _factor_lines(factor: pd.Categorical, labels: Vector, names: list[str] | None) -> Iterator[str]:
+    if labels.size:
+        yield from _vector_lines(labels, names, 7, quote=False)
+    else:
+        yield "ordered()" if factor.ordered else "factor()"
+    yield levels_line(_labels(factor.categories), bool(factor.ordered))
+
+
 def _matrix_lines(frame: pd.DataFrame, digits: int, quote: bool) -> Iterator[str]:
     n_rows, n_columns = frame.shape
     if frame.shape == (0, 0):
@@ -150,14 +156,16 @@ def _matrix_lines(frame: pd.DataFrame, digits: int, quote: bool) -> Iterator[str
         return
     shown = frame.iloc[: _MAX_PRINT // max(n_columns, 1)]
     headings = _names_on(frame.columns) or [f"[,{j + 1}]" for j in range(n_columns)]
-    labels = _names_on(shown.index) or aligned(
-        [f"[{i + 1},]" for i in range(len(shown))], width=len(f"[{n_rows + 1},]")
-    )
+    numbers = ["", *(f"[{i + 1},]" for i in range(len(shown)))]
+    names = _names_on(shown.index)
+    labels = ["", *names] if names else aligned(numbers, width=len(f"[{n_rows + 1},]"))
     columns: list[tuple[list[str], Justify]] = []
-    for heading, vector in zip(headings, _vectors(shown), strict=True):
+    # One type serves all columns, also those that hold nothing but gaps.
+    whole = next(_vectors(pd.DataFrame(shown.to_numpy().ravel("F"))))
+    for heading, vector in zip(headings, whole.reshape(n_columns, len(shown)), strict=True):
         texts = [heading, *cells(vector, digits, quote)]
         columns.append((texts, "left" if is_text(vector) else "right"))
-    yield from table_lines(labels or [], columns)
+    yield from table_lines(labels, columns)
     if len(shown) < n_rows:
         yield _OMITTED.format(_count(n_rows - len(shown), "row"))
 
@@ -174,7 +182,7 @@ def _frame_lines(frame: pd.DataFrame, digits: int) -> Iterator[str]:
         shown = frame.iloc[: _MAX_PRINT // n_columns]
         labels = _labels(shown.index + 1 if shown.index.dtype.kind in "iu" else shown.index)
         pairs = zip(headings, _vectors(shown), strict=True)
-        yield from table_lines(labels, [([h, *cells(v, digits)], "right") for h, v in pairs])
+        yield from table_lines(["", *labels], [([h, *cells(v, digits)], "right") for h, v in pairs])
         if len(shown) < n_rows:
             yield _OMITTED.format(f"{n_rows - len(shown)} rows")
 

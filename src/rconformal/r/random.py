@@ -12,6 +12,7 @@ from rconformal.r.stream import LARGEST_SEED, global_stream
 from rconformal.r.values import as_factor, as_frame, as_numbers, as_vector
 
 _LARGEST_POPULATION = 4.5e15
+_LARGEST_DOUBLE = np.finfo(np.float64).max
 
 
 def set_seed(seed: int) -> None:
@@ -105,8 +106,12 @@ def _positions(n: int, size: int | None, replace: bool, prob: object) -> IntArra
     from rconformal.r.weighted import weighted_positions
 
     weights = as_numbers(prob)
-    if weights is None or weights.size != n or not np.all((weights >= 0) & (weights < np.inf)):
-        raise ValueError(f"`prob` must be {n} finite numbers, none of them negative; got {prob!r}.")
+    if (
+        weights is None
+        or weights.size != n
+        or not np.all((weights >= 0) & (weights <= _LARGEST_DOUBLE / max(n, 1)))
+    ):
+        raise ValueError(f"`prob` must be {n} numbers from 0 up, with a finite sum; got {prob!r}.")
     needed, positive = max(1, 0 if replace else count), np.count_nonzero(weights)
     if positive < needed:
         raise ValueError(f"`prob` must have {needed} or more positive weights; it has {positive}.")

@@ -215,7 +215,9 @@ def _from_items(items: Sequence[Any]) -> Vector | None:
         return None
     if kinds and kinds <= {bool, np.bool_}:
         return np.array(items, np.bool_)
-    numeric = all(issubclass(kind, Real | Decimal) and kind is not bool for kind in present)
+    numeric = present.isdisjoint((bool, np.timedelta64)) and all(
+        issubclass(kind, Real | Decimal) for kind in present
+    )
     if numeric and kinds == present:
         whole = bool(kinds) and all(issubclass(kind, Integral) for kind in kinds)
         fits = whole and min(items) >= -(2**63) and max(items) < 2**63

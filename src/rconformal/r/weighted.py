@@ -8,7 +8,7 @@ import numpy as np
 
 from rconformal._arrays import FloatArray, IntArray
 from rconformal._jit import kernel
-from rconformal.r.generators import State, uniform
+from rconformal.r.generators import State, index, index_mask, uniform
 
 # Walker's method takes over when more values than this have a tenth of an equal share.
 _MANY_LIKELY = 200
@@ -37,7 +37,8 @@ def _heap_order(shares: FloatArray) -> IntArray:
 
 @kernel
 def _sift(heap: IntArray, shares: FloatArray, parent: int, end: int) -> None:
-    while (child := 2 * parent + 1) < end:
+    while 2 * parent + 1 < end:
+        child = 2 * parent + 1
         if child + 1 < end and shares[heap[child + 1]] < shares[heap[child]]:
             child += 1
         if shares[heap[parent]] <= shares[heap[child]]:
@@ -91,8 +92,8 @@ def _by_aliases(state: State, shares: FloatArray, size: int) -> IntArray:
         heights[tall] += heights[short] - 1
         border += heights[tall] < 1
     drawn = np.empty(size, np.int64)
+    mask = index_mask(n)
     for i in range(size):
-        point = uniform(state) * n
-        column = int(point)
-        drawn[i] = column if point < heights[column] + column else aliases[column]
+        column = index(state, n, mask)
+        drawn[i] = column if uniform(state) < heights[column] else aliases[column]
     return drawn

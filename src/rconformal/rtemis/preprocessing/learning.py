@@ -13,6 +13,7 @@ import numpy as np
 from rconformal._arrays import FloatArray
 from rconformal._errors import DataValueError, InputValueError
 from rconformal._learners.table import Column, Table
+from rconformal.r.collation import sorted_text
 from rconformal.rtemis.preprocessing.config import SupervisedPreprocessorConfig as Config
 from rconformal.rtemis.preprocessing.preprocessor import Preprocessor, Treatment, recoded
 
@@ -70,13 +71,16 @@ def _converted(config: Config, treatment: Treatment, values: FloatArray) -> Trea
     if kind == "integer" and config.integer2factor:
         integers = tuple(np.unique(_observed(values)).tolist())
         levels = tuple(str(int(value)) for value in integers)
-        return replace(treatment, column=Column(name, "factor", levels), integers=integers)
+        return replace(treatment, column=Column(name, "factor", levels), originals=integers)
     if kind == "logical" and config.logical2factor:
         return replace(treatment, column=Column(name, "factor", ("FALSE", "TRUE")))
     if kind == "logical" and config.logical2numeric:
         return replace(treatment, column=Column(name))
     if kind == "character" and config.character2factor:
-        return replace(treatment, column=replace(treatment.column, kind="factor"))
+        codes = {label: float(code) for code, label in enumerate(treatment.column.levels)}
+        levels = tuple(sorted_text(codes))
+        originals = tuple(codes[level] for level in levels)
+        return replace(treatment, column=Column(name, "factor", levels), originals=originals)
     return treatment
 
 

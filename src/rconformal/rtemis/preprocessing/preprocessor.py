@@ -25,8 +25,8 @@ class Treatment:
         The predictor's position.
     marks_missing
         Whether the column tells where the predictor is missing.
-    integers
-        For a factor that is made from an integer predictor, the values behind its levels.
+    originals
+        For a factor that is made from integers or text, the predictor's value for each level.
     missing_level
         The position of the level that `factorNA2missing` added.
     imputed
@@ -36,7 +36,7 @@ class Treatment:
     column: Column
     source: int
     marks_missing: bool = False
-    integers: tuple[float, ...] | None = None
+    originals: tuple[float, ...] | None = None
     missing_level: int | None = None
     imputed: float | None = None
     center: float = 0.0
@@ -90,7 +90,7 @@ class Preprocessor:
         sources, fills, centers, scales = self._arrays
         made = table.values.T.take(sources, axis=0)
         for row, treatment in zip(made, self.treatments, strict=True):
-            if treatment.marks_missing or treatment.integers is not None:
+            if treatment.marks_missing or treatment.originals is not None:
                 row[:] = recoded(row, treatment)
             if (
                 self.config.factorNA2missing
@@ -153,19 +153,20 @@ class Preprocessor:
 
 
 def recoded(values: FloatArray, treatment: Treatment) -> FloatArray:
-    """Turn a predictor into the positions of the treatment's levels, where it does not hold them."""
+    """Turn a predictor into positions among the treatment's levels, if it is not so yet."""
     if treatment.marks_missing:
         return np.isnan(values).astype(np.float64)
-    if treatment.integers is None:
+    if treatment.originals is None:
         return values
-    known = np.array([*treatment.integers, np.nan])
-    codes = np.searchsorted(known, values)
+    known = np.array([*treatment.originals, np.nan])
+    order = np.argsort(known)
+    codes = order[np.searchsorted(known, values, sorter=order)]
     missing = np.isnan(values)
     unseen = values[(known[codes] != values) & ~missing]
     if unseen.size:
         raise RtemisLevelMismatch(
-            f"Predictor {treatment.column.name!r} holds {label_text(unseen[0])}, which is none of the "
-            "levels that `integer2factor` made from the training rows. Leave out those rows, or "
-            "keep the predictor a number by making it a float column."
+            f"Predictor {treatment.column.name!r} holds {label_text(unseen[0])}, which is none of "
+            "the levels that `integer2factor` made from the training rows. Leave out those rows, "
+            "or keep the predictor a number by making it a float column."
         )
     return np.where(missing, np.nan, codes)

@@ -37,15 +37,17 @@ _RULES: dict[str, Rule] = {
 
 
 class ResamplerConfig:
-    """What the resamplers' ``setup_*`` functions return. A setting that a type lacks is None."""
+    """What the resamplers' ``setup_*`` functions return."""
 
     type: ClassVar[str]
     name_prefix: ClassVar[str]
     _plural: ClassVar[str]
-    n_resamples: int | None = None
-    stratify_var: str | None = None
-    id_strat: str | None = None
-    seed: int | None = None
+    n_resamples: int | None
+
+    @property
+    def id_column(self) -> str | None:
+        """The column that ``id_strat`` names, or None, also for a type without that setting."""
+        return getattr(self, "id_strat", None)
 
     @property
     def description(self) -> str:
@@ -138,8 +140,13 @@ class CustomConfig(ResamplerConfig):
 
     type = name_prefix = "Custom"
     _plural = "custom resamples"
-    resamples: dict[str, IntArray]
+    resamples: dict[str, IntArray] | tuple[IntArray, ...]
     n_resamples: int | None = None
+
+    @property
+    def named_resamples(self) -> dict[str, IntArray]:
+        """The training rows by their given names, or else as ``Custom_1`` and so on."""
+        return _named(self.resamples)
 
 
 def setup_KFold(
@@ -256,20 +263,22 @@ def setup_Custom(resamples: Mapping[str, Any] | Iterable[Any] | None = None) -> 
     Examples
     --------
     >>> setup_Custom([[0, 1], [2, 3]]).resamples
-    {'Custom_1': array([0, 1]), 'Custom_2': array([2, 3])}
+    (array([0, 1]), array([2, 3]))
     """
-    if isinstance(resamples, Mapping):
-        named = dict(zip(label_texts(resamples), resamples.values(), strict=True))
-    elif isinstance(resamples, Iterable):
-        named = {f"Custom_{number}": rows for number, rows in enumerate(resamples, 1)}
-    else:
-        named = {}
+    named = _named(resamples) if isinstance(resamples, Iterable) else {}
     if not named:
         raise InputValueError(
             "`resamples` must be a list or mapping that holds a vector of training rows for each "
             f"resample; got {resamples!r}."
         )
-    return CustomConfig({name: _positions(name, rows) for name, rows in named.items()})
+    rows = {name: _positions(name, given) for name, given in named.items()}
+    return CustomConfig(rows if isinstance(resamples, Mapping) else tuple(rows.values()))
+
+
+def _named(resamples: Iterable[Any]) -> dict[str, Any]:
+    if isinstance(resamples, Mapping):
+        return dict(zip(label_texts(resamples), resamples.values(), strict=True))
+    return {f"Custom_{number}": rows for number, rows in enumerate(resamples, 1)}
 
 
 def _checked(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """`resample`: from data and settings to a `Resampler`."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,8 @@ from rconformal.rtemis.resampling.strata import group_positions, stratify
 
 __all__ = ["Resampler", "draw_resamples", "resample"]
 
+_Random = KFoldConfig | StratSubConfig | StratBootConfig | BootstrapConfig
+
 _DEFAULT = setup_KFold()
 
 
@@ -41,13 +43,13 @@ def resample(x: Any, config: ResamplerConfig = _DEFAULT, verbosity: int = 1) -> 
         The result of `setup_KFold`, `setup_StratSub`, `setup_StratBoot`, `setup_Bootstrap`,
         `setup_LOOCV` or `setup_Custom`.
     verbosity
-        Has no effect: the result's config shows the number of bins that was used.
+        Accepted for R's sake; nothing is written.
 
     Examples
     --------
     >>> folds = resample(list("aaaabbbb"), setup_KFold(2, seed=1))
     >>> folds["Fold_1"], folds.held_out_rows(0)
-    (array([1, 2, 5, 7]), array([0, 3, 4, 6]))
+    (array([1, 2, 5, 6]), array([0, 3, 4, 7]))
     """
     return draw_resamples(config, x, global_stream())
 
@@ -70,7 +72,12 @@ def draw_resamples(config: ResamplerConfig, x: object, stream: Stream) -> Resamp
             LOOCVConfig(n_rows), n_rows, np.arange(n_rows), np.arange(n_rows + 1), True
         )
 
-    column, name = _stratifier(data, config.stratify_var)
+    return _at_random(cast(_Random, config), data, stream)
+
+
+def _at_random(config: _Random, data: Any, stream: Stream) -> Resampler:
+    n_rows = len(data)
+    column, name = _stratifier(data, getattr(config, "stratify_var", None))
     # With ids, the first row of each is resampled and stands for the rest.
     ids = leaders = None
     if config.id_strat is not None:
@@ -83,9 +90,10 @@ def draw_resamples(config: ResamplerConfig, x: object, stream: Stream) -> Resamp
     if isinstance(config, BootstrapConfig):
         lists = [draws.bootstrap(n_cases, stream) for _ in range(config.n_resamples)]
     else:
-        assert isinstance(config, KFoldConfig | StratSubConfig | StratBootConfig)
         strata, n_bins = stratify(column, config.strat_n_bins, name, leaders)
-        config = replace(config, strat_n_bins=n_bins)
+        if not isinstance(config, StratBootConfig):
+            # R reports a lowered number of bins for the other two only.
+            config = replace(config, strat_n_bins=n_bins)
         if isinstance(config, KFoldConfig):
             folds = draws.deal_folds(strata, config.n_resamples, stream)
             held_out = group_positions(folds if ids is None else folds[ids])
@@ -108,13 +116,13 @@ def _subsamples(
 
 
 def _custom(config: CustomConfig, n_rows: int) -> Resampler:
-    for name, rows in config.resamples.items():
+    for name, rows in config.named_resamples.items():
         if rows.max() >= n_rows:
             raise RtemisRangeError(
                 f"Resample {name!r} lists row {rows.max()}, but the rows run from 0 to "
                 f"{n_rows - 1}. If the positions come from R, subtract 1."
             )
-    lists = list(config.resamples.values())
+    lists = list(config.named_resamples.values())
     return Resampler.from_lists(replace(config, n_resamples=len(lists)), n_rows, lists)
 
 

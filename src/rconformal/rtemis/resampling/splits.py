@@ -66,7 +66,7 @@ class Resampler:
     def names(self) -> tuple[str, ...]:
         """The resamples' names."""
         if isinstance(self.config, CustomConfig):
-            return tuple(self.config.resamples)
+            return tuple(self.config.named_resamples)
         return tuple(f"{self.config.name_prefix}_{i + 1}" for i in range(len(self)))
 
     @property
