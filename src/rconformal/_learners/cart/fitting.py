@@ -7,8 +7,7 @@ from rconformal._errors import DataValueError, RtemisUnsupportedError
 from rconformal._learners.cart.growing import grow
 from rconformal._learners.cart.ordering import sorted_rows
 from rconformal._learners.cart.priors import class_probabilities, class_scales
-from rconformal._learners.cart.records import NEITHER, Cases, Control, Rules
-from rconformal._learners.cart.splitting import Workspace
+from rconformal._learners.cart.records import NEITHER, Cases, Control, Rules, Workspace
 from rconformal._learners.cart.tree import Tree
 from rconformal._learners.protocol import Task
 from rconformal._learners.table import Column
@@ -31,8 +30,8 @@ def fit_tree(task: Task, control: Control, costs: FloatArray, *, draws_folds: bo
     right_child, n_cases = np.empty((2, most_nodes), np.int64)
     first_rule = np.empty(most_nodes + 1, np.int64)
     values = np.empty((most_nodes, max(task.n_classes, 1)))
-    # One node more: a split that fails has been tried in the room after the others.
-    rules = _blank_rules((most_splits + 1) * (control.max_surrogates + 1) + 1, 0, width)
+    # One more, since `level_row` also says where the next rule's row will be.
+    rules = _blank_rules(most_splits * (control.max_surrogates + 1) + 1, 0, width)
     n_nodes, rules = grow(
         cases, control, _workspace(cases, width), right_child, n_cases, values, first_rule, rules
     )
@@ -102,6 +101,7 @@ def _workspace(cases: Cases, width: int) -> Workspace:
         candidates,
         scores=np.empty(n_columns),
         sent=np.empty(n_rows, np.int8),
+        votes=np.empty(n_rows),
         gathered=np.empty((3, n_rows)),
         spare=np.empty(n_rows, np.uint32),
         largest_gain=np.zeros(1),

@@ -35,7 +35,7 @@ def class_risk(
 def gini_cut(
     x: FloatArray, y: FloatArray, weights: FloatArray, scale: FloatArray, min_bucket: int
 ) -> tuple[float, int, int]:
-    """Return the best gain along sorted ``x``, the last case below its cut, and that case's side."""
+    """Return the best gain along sorted ``x``, the last case below its cut, and its side."""
     below, above = np.zeros(len(scale)), np.zeros(len(scale))
     unsplit, mass_above = _tally(y, weights, scale, above)
     mass_below, lowest, last, side = 0.0, unsplit, 0, LEFT

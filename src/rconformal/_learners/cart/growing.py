@@ -8,17 +8,10 @@ a branch is to shorten the lists.
 import numpy as np
 
 from rconformal._arrays import FloatArray, IntArray
-from rconformal._jit import kernel
+from rconformal._jit import inlined, kernel
 from rconformal._learners.cart.gini import class_risk
-from rconformal._learners.cart.records import NEITHER, Cases, Control, Rules
-from rconformal._learners.cart.splitting import (
-    Workspace,
-    deal,
-    score_splits,
-    score_surrogates,
-    send_by_primary,
-    send_by_surrogates,
-)
+from rconformal._learners.cart.records import Cases, Control, Rules, Workspace
+from rconformal._learners.cart.splitting import deal, split_node
 from rconformal._learners.cart.squares import squares_risk
 
 # What a finished branch tells its parent: its top node's risk, its leaves' risk, and its splits.
@@ -58,13 +51,10 @@ def grow(
         right_child[node], n_cases[node], first_rule[n_nodes] = 0, stop - start, first_rule[node]
 
         # The ceiling is rpart's estimate of the most that a branch from here could be worth.
-        if (
-            min(risk, ceiling) > price
-            and depth < control.max_depth
-            and len(rows) >= control.min_split
-        ):
+        is_promising = min(risk, ceiling) > price
+        if is_promising and depth < control.max_depth and len(rows) >= control.min_split:
             rules = _with_room(rules, first_rule[node], control.max_surrogates + 1)
-            first_rule[n_nodes] = _split(
+            first_rule[n_nodes] = split_node(
                 cases, control, work, start, stop, risk, rules, first_rule[node]
             )
         if first_rule[n_nodes] > first_rule[node]:
@@ -102,75 +92,18 @@ def _complexity(branch: _Branch) -> float:
 
 @kernel
 def _joined(risk: float, left: _Branch, right: _Branch) -> _Branch:
-    """Join two branches under a node. One that would be pruned before that node counts as a leaf."""
+    """Join two branches under a node. One that would be pruned before it counts as a leaf."""
     weaker, stronger = (left, right) if _complexity(left) < _complexity(right) else (right, left)
     for _ in range(2):
-        if _complexity(weaker) < _complexity(
-            (risk, weaker[1] + stronger[1], weaker[2] + stronger[2] + 1)
-        ):
+        if _complexity(weaker) < _complexity(_under(risk, weaker, stronger)):
             weaker = (weaker[0], weaker[0], 0)
         weaker, stronger = stronger, weaker
-    return risk, weaker[1] + stronger[1], weaker[2] + stronger[2] + 1
+    return _under(risk, weaker, stronger)
 
 
-@kernel
-def _split(
-    cases: Cases,
-    control: Control,
-    work: Workspace,
-    start: int,
-    stop: int,
-    risk: float,
-    rules: Rules,
-    first: int,
-) -> int:
-    """Append the node's rules, if any split will do, and give its cases sides; return their end."""
-    score_splits(cases, control, work, start, stop, risk)
-    primary = _take_best(work.scores)
-    if primary < 0:
-        return first
-    left, right = send_by_primary(cases, work, start, stop, primary)
-    if left == 0 or right == 0:  # The midpoint of two neighbouring doubles is one of them.
-        return first
-    _append(rules, first, work.candidates, primary)
-    end = first + 1
-    if (
-        control.max_surrogates == 0
-    ):  # Then no case follows the majority either, until it is predicted.
-        return end
-    score_surrogates(cases, control, work, start, stop, primary, (left, right))
-    for _ in range(control.max_surrogates):
-        column = _take_best(work.scores)
-        if column < 0:
-            break
-        _append(rules, end, work.candidates, column)
-        end += 1
-    if control.use_surrogates:
-        last_resort = int(np.sign(right - left)) if control.use_surrogates == 2 else NEITHER
-        send_by_surrogates(cases, work.sent, start, stop, rules, first, end, last_resort)
-    return end
-
-
-@kernel
-def _take_best(scores: FloatArray) -> int:
-    """Strike out the first of the highest positive scores and return its place, or -1."""
-    best, highest = -1, 0.0
-    for column, score in enumerate(scores):
-        if score > highest:
-            best, highest = column, score
-    scores[best] = 0.0
-    return best
-
-
-@kernel
-def _append(rules: Rules, rule: int, candidates: Rules, column: int) -> None:
-    rules.column[rule], rules.cut[rule] = column, candidates.cut[column]
-    rules.side_below[rule], row = candidates.side_below[column], rules.level_row[rule]
-    rules.level_row[rule + 1] = row
-    if candidates.side_below[column] == NEITHER:
-        rules.level_row[rule + 1] += 1
-        for level, side in enumerate(candidates.level_sides[candidates.level_row[column]]):
-            rules.level_sides[row, level] = side
+@inlined
+def _under(risk: float, one: _Branch, other: _Branch) -> _Branch:
+    return risk, one[1] + other[1], one[2] + other[2] + 1
 
 
 @kernel

@@ -34,7 +34,7 @@ class Cases(NamedTuple):
     x
         p x n, with NaN for a missing value.
     order
-        p x n. Each node owns one stretch of columns, where its cases stand sorted by each predictor.
+        p x n. Each node owns one stretch, in which its cases stand sorted by each predictor.
     n_levels
         For each predictor that is an unordered factor, its number of levels; 0 for the others.
     risk_scale, split_scale
@@ -60,3 +60,25 @@ class Rules(NamedTuple):
     side_below: Sides
     level_row: IntArray
     level_sides: Sides
+
+
+class Workspace(NamedTuple):
+    """Arrays that every node reuses.
+
+    Attributes
+    ----------
+    candidates, scores
+        The best rule on each predictor, and its merit (0 if there is none).
+    sent, votes
+        The side of each case, and that times its weight.
+    largest_gain
+        One number: the largest gain in the tree so far.
+    """
+
+    candidates: Rules
+    scores: FloatArray
+    sent: Sides
+    votes: FloatArray
+    gathered: FloatArray
+    spare: Rows
+    largest_gain: FloatArray

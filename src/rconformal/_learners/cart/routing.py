@@ -9,7 +9,7 @@ from rconformal._learners.cart.records import NEITHER, RIGHT, Rules
 
 @inlined
 def side_by_rule(rules: Rules, rule: int, value: float) -> int:
-    """Return where a rule sends a value: neither way if it is missing, or a level without a side."""
+    """Return where a rule sends a value: nowhere if it is missing, or a level without a side."""
     if np.isnan(value):
         return NEITHER
     if rules.side_below[rule] != NEITHER:

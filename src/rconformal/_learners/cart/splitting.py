@@ -1,12 +1,10 @@
-"""Splitting one node: choose its rule and surrogates, and deal its cases to the children."""
-
-from typing import NamedTuple
+"""Splitting one node: store its rule and surrogates, and deal its cases to the children."""
 
 import numpy as np
 
 from rconformal._arrays import FloatArray
 from rconformal._jit import kernel
-from rconformal._learners.cart.gini import gini_cut, gini_subset
+from rconformal._learners.cart.candidates import score_splits, score_surrogates
 from rconformal._learners.cart.records import (
     LEFT,
     NEITHER,
@@ -16,139 +14,90 @@ from rconformal._learners.cart.records import (
     Rows,
     Rules,
     Sides,
+    Workspace,
 )
 from rconformal._learners.cart.routing import side_by_rule
-from rconformal._learners.cart.squares import squares_cut, squares_subset
-from rconformal._learners.cart.surrogates import surrogate_cut, surrogate_subset
-
-# Gains and agreements this small, relative to the largest, are rounding errors.
-_NOISE = 1e-10
-
-
-class Workspace(NamedTuple):
-    """Arrays that every node reuses.
-
-    Attributes
-    ----------
-    candidates, scores
-        The best rule on each predictor, and its merit (0 if there is none).
-    sent
-        The side of each case.
-    largest_gain
-        One number: the largest gain in the tree so far.
-    """
-
-    candidates: Rules
-    scores: FloatArray
-    sent: Sides
-    gathered: FloatArray
-    spare: Rows
-    largest_gain: FloatArray
+from rconformal._learners.cart.surrogates import left_and_right
 
 
 @kernel
-def score_splits(
-    cases: Cases, control: Control, work: Workspace, start: int, stop: int, risk: float
-) -> None:
-    """Make each predictor's best split of the node its candidate."""
-    scale, min_bucket, found = cases.split_scale, control.min_bucket, work.candidates
-    for column in range(len(cases.x)):
-        rows = cases.order[column, start:stop]
-        x, y, weights = _gather(rows, cases.x[column], cases.y, cases.weights, work.gathered)
-        work.scores[column] = 0.0
-        if len(x) < 2:
-            continue
-        if cases.n_levels[column]:
-            sides = found.level_sides[found.level_row[column], : cases.n_levels[column]]
-            if len(scale):
-                gain = gini_subset(x, y, weights, scale, min_bucket, sides)
-            else:
-                gain = squares_subset(x, y, weights, min_bucket, sides) / risk
-        else:
-            if len(scale):
-                gain, last, side = gini_cut(x, y, weights, scale, min_bucket)
-            else:
-                gain, last, side = squares_cut(x, y, weights, min_bucket)
-                gain /= risk
-            found.cut[column], found.side_below[column] = (x[last] + x[last + 1]) / 2, side
-        work.largest_gain[0] = max(work.largest_gain[0], gain)
-        if gain > work.largest_gain[0] * _NOISE:
-            work.scores[column] = gain / cases.costs[column]
-
-
-@kernel
-def _gather(
-    rows: Rows, x: FloatArray, y: FloatArray, weights: FloatArray, into: FloatArray
-) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """Line up the cases that take part in a search."""
-    n = 0
-    for row in rows:
-        if weights[row] > 0 and not np.isnan(x[row]):
-            into[0, n], into[1, n], into[2, n] = x[row], y[row], weights[row]
-            n += 1
-    return into[0, :n], into[1, :n], into[2, :n]
-
-
-@kernel
-def send_by_primary(
-    cases: Cases, work: Workspace, start: int, stop: int, primary: int
-) -> tuple[float, float]:
-    """Give a side to each case that has the predictor; return the weights sent left and right."""
-    x, weights, candidates, sent = cases.x[primary], cases.weights, work.candidates, work.sent
-    left = right = 0.0
-    for row in cases.order[primary, start:stop]:
-        sent[row] = side = side_by_rule(candidates, primary, x[row])
-        left += weights[row] * (side == LEFT)
-        right += weights[row] * (side == RIGHT)
-    return left, right
-
-
-@kernel
-def score_surrogates(
+def split_node(
     cases: Cases,
     control: Control,
     work: Workspace,
     start: int,
     stop: int,
-    primary: int,
-    sent_weights: tuple[float, float],
-) -> None:
-    """Make each other predictor's best imitation of the primary split its candidate."""
-    found = work.candidates
-    for column in range(len(cases.x)):
-        work.scores[column] = 0.0
-        if column == primary:
-            continue
-        rows, x = cases.order[column, start:stop], cases.x[column]
-        if cases.n_levels[column]:
-            sides = found.level_sides[found.level_row[column], : cases.n_levels[column]]
-            agreeing, left, right = surrogate_subset(rows, x, cases.weights, work.sent, sides)
-        else:
-            agreeing, left, right, cut, side = surrogate_cut(rows, x, cases.weights, work.sent)
-            found.cut[column], found.side_below[column] = cut, side
-        if not control.agreement_among_present:
-            left, right = sent_weights
-        agreement, majority = agreeing / (left + right), max(left, right) / (left + right)
-        if (agreement - majority) / (1.0 - majority) > _NOISE:
-            work.scores[column] = agreement
-    if control.max_surrogates == 2:
-        _forget_displaced(work.scores)
+    risk: float,
+    rules: Rules,
+    first: int,
+) -> int:
+    """Append the node's rules, if any split will do, and give its cases sides; return their end."""
+    score_splits(cases, control, work, start, stop, risk)
+    primary = _take_best(work.scores)
+    if primary < 0:
+        return first
+    left, right = _send_by_primary(cases, work, start, stop, primary)
+    if left == 0 or right == 0:  # The midpoint of two neighbouring doubles is one of them.
+        return first
+    _append(rules, first, work.candidates, primary)
+    end = first + 1
+    # Without surrogates, rpart sends no training case with the majority either.
+    if control.max_surrogates == 0:
+        return end
+    score_surrogates(cases, control, work, start, stop, primary, (left, right))
+    for _ in range(control.max_surrogates):
+        column = _take_best(work.scores)
+        if column < 0:
+            break
+        _append(rules, end, work.candidates, column)
+        end += 1
+    if control.use_surrogates:
+        last_resort = int(np.sign(right - left)) if control.use_surrogates == 2 else NEITHER
+        _send_by_surrogates(cases, work.sent, start, stop, rules, first, end, last_resort)
+    return end
 
 
 @kernel
-def _forget_displaced(scores: FloatArray) -> None:
-    """Do as rpart does with room for just two surrogates: one that beats both ousts both."""
-    n_held, best = 0, 0.0
+def _take_best(scores: FloatArray) -> int:
+    """Strike out the first of the highest positive scores and return its place, or -1."""
+    best, highest = -1, 0.0
     for column, score in enumerate(scores):
-        if score > best and n_held >= 2:
-            scores[:column] = 0.0
-            n_held = 0
-        n_held += score > 0
-        best = max(best, score)
+        if score > highest:
+            best, highest = column, score
+    scores[best] = 0.0
+    return best
 
 
 @kernel
-def send_by_surrogates(
+def _append(rules: Rules, rule: int, candidates: Rules, column: int) -> None:
+    rules.column[rule], rules.cut[rule] = column, candidates.cut[column]
+    rules.side_below[rule], row = candidates.side_below[column], rules.level_row[rule]
+    rules.level_row[rule + 1] = row
+    if candidates.side_below[column] == NEITHER:
+        rules.level_row[rule + 1] += 1
+        for level, side in enumerate(candidates.level_sides[candidates.level_row[column]]):
+            rules.level_sides[row, level] = side
+
+
+@kernel
+def _send_by_primary(
+    cases: Cases, work: Workspace, start: int, stop: int, primary: int
+) -> tuple[float, float]:
+    """Give a side to each case that has the predictor; return the weights sent left and right."""
+    x, weights = cases.x[primary], cases.weights
+    candidates, sent, votes = work.candidates, work.sent, work.votes
+    left = right = 0.0
+    for row in cases.order[primary, start:stop]:
+        sent[row] = side = side_by_rule(candidates, primary, x[row])
+        votes[row] = weights[row] * side
+        to_left, to_right = left_and_right(votes[row])
+        left += to_left
+        right += to_right
+    return left, right
+
+
+@kernel
+def _send_by_surrogates(
     cases: Cases,
     sent: Sides,
     start: int,

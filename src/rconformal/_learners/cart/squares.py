@@ -29,7 +29,7 @@ def squares_risk(rows: Rows, y: FloatArray, weights: FloatArray, mean: FloatArra
 def squares_cut(
     x: FloatArray, y: FloatArray, weights: FloatArray, min_bucket: int
 ) -> tuple[float, int, int]:
-    """Return the best gain along sorted ``x``, the last case below its cut, and that case's side."""
+    """Return the best gain along sorted ``x``, the last case below its cut, and its side."""
     centre, weight_above = _mean_and_weight(y, weights)
     excess = weight_below = 0.0
     best = (0.0, 0, LEFT)

@@ -29,7 +29,7 @@ class CARTHyperparameters(Hyperparameters):
         "usesurrogate": Whole(0, 2),
         "surrogatestyle": Whole(0, 1),
         "xval": Whole(0),
-        "cost": Number(0, ends="()", nullable=True, vector=True),
+        "cost": Number(0, ends="(]", nullable=True, vector=True),
         "ifw": Flag(),
     }
     tunable = frozenset({"cp", "maxdepth", "minsplit", "minbucket", "prune_cp", "ifw"})
