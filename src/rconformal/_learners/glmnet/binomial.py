@@ -4,15 +4,15 @@ import math
 
 from rconformal._jit import kernel
 from rconformal._learners.glmnet.descent import MAX_PASSES, N_PASSES, Descent, admit
+from rconformal._learners.glmnet.elementary import capped_exp, log
 from rconformal._learners.glmnet.newton import (
-    LARGEST_LINK,
     SATURATED,
     SMALLEST_PROBABILITY,
     Likelihood,
     LogisticSolver,
     newton_step,
 )
-from rconformal._learners.glmnet.sums import combine, dot
+from rconformal._learners.glmnet.sums import combine, dot, vectorised
 
 _CERTAIN_LINK = math.log(1 / SMALLEST_PROBABILITY - 1)
 
@@ -45,26 +45,32 @@ def _minimise(
                 descent.scores[j] = abs(dot(descent.predictors, j, descent.residuals))
         if not admit(descent, penalty):
             break
-    loss = 0.0
-    for i in range(len(likelihood.weights)):
-        odds = likelihood.odds[0, i]
-        own = (odds if likelihood.targets[0, i] else 1.0) / (1 + odds)
-        own = min(max(own, SMALLEST_PROBABILITY), 1 - SMALLEST_PROBABILITY)
-        loss -= likelihood.weights[i] * math.log(own)
-    return loss, saturated
+    return _log_loss(likelihood), saturated
 
 
-@kernel
+@vectorised
 def _reweight(descent: Descent, likelihood: Likelihood) -> float:
     """Form the quadratic at the current links, and return its total weight."""
+    links, odds, targets = likelihood.links[0], likelihood.odds[0], likelihood.targets[0]
+    for i in range(len(links)):
+        odds[i] = capped_exp(links[i])
     total = 0.0
-    for i in range(len(likelihood.weights)):
-        link = likelihood.links[0, i]
-        odds = likelihood.odds[0, i] = math.exp(min(link, LARGEST_LINK))
-        probability = odds / (1 + odds)
-        if abs(link) > _CERTAIN_LINK:
-            probability = 1.0 if link > 0 else 0.0
-        descent.weights[i] = likelihood.weights[i] * probability * (1 - probability)
-        descent.residuals[i] = likelihood.weights[i] * (likelihood.targets[0, i] - probability)
-        total += descent.weights[i]
+    for i in range(len(links)):
+        probability = odds[i] / (1 + odds[i])
+        if abs(links[i]) > _CERTAIN_LINK:
+            probability = 1.0 if links[i] > 0 else 0.0
+        weight = likelihood.weights[i] * probability * (1 - probability)
+        descent.residuals[i] = likelihood.weights[i] * (targets[i] - probability)
+        descent.weights[i] = weight
+        total += weight
     return total
+
+
+@vectorised
+def _log_loss(likelihood: Likelihood) -> float:
+    odds, targets, loss = likelihood.odds[0], likelihood.targets[0], 0.0
+    for i in range(len(odds)):
+        own = (odds[i] if targets[i] else 1.0) / (1 + odds[i])
+        own = min(max(own, SMALLEST_PROBABILITY), 1 - SMALLEST_PROBABILITY)
+        loss -= likelihood.weights[i] * log(own)
+    return loss

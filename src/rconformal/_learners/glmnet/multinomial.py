@@ -10,8 +10,8 @@ import numpy as np
 from rconformal._arrays import FloatArray
 from rconformal._jit import kernel
 from rconformal._learners.glmnet.descent import MAX_PASSES, N_ACTIVE, N_PASSES, Descent, admit
+from rconformal._learners.glmnet.elementary import capped_exp, log
 from rconformal._learners.glmnet.newton import (
-    LARGEST_LINK,
     SATURATED,
     SMALLEST_PROBABILITY,
     Likelihood,
@@ -19,7 +19,7 @@ from rconformal._learners.glmnet.newton import (
     newton_step,
 )
 from rconformal._learners.glmnet.problem import Problem, Scaled
-from rconformal._learners.glmnet.sums import combine, dot
+from rconformal._learners.glmnet.sums import combine, dot, vectorised
 
 _IMPOSSIBLE = (1 + SMALLEST_PROBABILITY) * SMALLEST_PROBABILITY
 _CERTAIN = (1 - SMALLEST_PROBABILITY) ** 2
@@ -61,16 +61,21 @@ def _minimise(
             _score(descent, likelihood, totals)
             if not admit(descent, penalty):
                 break
-    loss = 0.0
+    return _log_loss(likelihood, totals), saturated
+
+
+@vectorised
+def _log_loss(likelihood: Likelihood, totals: FloatArray) -> float:
+    own, loss = np.zeros(len(totals)), 0.0
+    for row in range(len(likelihood.odds)):
+        for i in range(len(totals)):
+            own[i] += likelihood.targets[row, i] * likelihood.odds[row, i]
     for i in range(len(totals)):
-        own = 0.0
-        for row in range(len(likelihood.odds)):
-            own += likelihood.targets[row, i] * likelihood.odds[row, i]
-        loss -= likelihood.weights[i] * math.log(own / totals[i])
-    return loss, saturated
+        loss -= likelihood.weights[i] * log(own[i] / totals[i])
+    return loss
 
 
-@kernel
+@vectorised
 def _reweight(descent: Descent, likelihood: Likelihood, totals: FloatArray, row: int) -> float:
     """Form one class's quadratic, and return its total weight."""
     total = 0.0
@@ -80,9 +85,10 @@ def _reweight(descent: Descent, likelihood: Likelihood, totals: FloatArray, row:
             probability = 0.0
         elif probability > _CERTAIN:
             probability = 1.0
-        descent.weights[i] = likelihood.weights[i] * probability * (1 - probability)
+        weight = likelihood.weights[i] * probability * (1 - probability)
         descent.residuals[i] = likelihood.weights[i] * (likelihood.targets[row, i] - probability)
-        total += descent.weights[i]
+        descent.weights[i] = weight
+        total += weight
     return total
 
 
@@ -91,8 +97,8 @@ def _update_odds(likelihood: Likelihood, totals: FloatArray, row: int) -> None:
     """Take one class's odds from its links, but keep its probability off 0 and 1."""
     for i in range(len(totals)):
         others = totals[i] - likelihood.odds[row, i]
-        odds = math.exp(min(max(likelihood.links[row, i], -LARGEST_LINK), LARGEST_LINK))
-        odds = min(max(odds, others * _SMALLEST_ODDS), others / _SMALLEST_ODDS)
+        odds = capped_exp(likelihood.links[row, i])
+        odds = min(max(odds, others * _SMALLEST_ODDS), others * (1 / _SMALLEST_ODDS))
         likelihood.odds[row, i] = odds
         totals[i] = others + odds
 
@@ -109,7 +115,7 @@ def _recentre(descent: Descent, likelihood: Likelihood, totals: FloatArray) -> N
     factors = np.empty(len(totals))
     combine(descent.predictors, shifts, factors)
     for i in range(len(totals)):
-        factors[i] = math.exp(factors[i])
+        factors[i] = capped_exp(factors[i])
         totals[i] *= factors[i]
     for row in range(len(coefficients)):
         for j in range(len(shifts)):

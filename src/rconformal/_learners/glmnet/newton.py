@@ -1,5 +1,6 @@
 """Newton's method on one linear predictor at a time, as both logistic families use it."""
 
+import warnings
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
@@ -17,15 +18,15 @@ from rconformal._learners.glmnet.descent import (
     start_descent,
 )
 from rconformal._learners.glmnet.problem import Problem, Scaled
-from rconformal._learners.glmnet.sums import dot, weighted_gram, weighted_square
+from rconformal._learners.glmnet.sums import weighted_products, weighted_square
 
 SMALLEST_PROBABILITY = 1e-9
-LARGEST_LINK = 250.0
 # With no more weight than this left in the quadratic, every case is fitted with certainty.
 SATURATED = (1 + SMALLEST_PROBABILITY) * SMALLEST_PROBABILITY * (1 - SMALLEST_PROBABILITY)
 # A pass over the residuals costs about as much as the inner products with this many predictors.
-_PREDICTORS_PER_PASS = 8
+_PREDICTORS_PER_PASS = 10
 _LARGEST_GRAM = 1000
+_FEW_CASES = 8
 
 
 class Likelihood(NamedTuple):
@@ -93,12 +94,16 @@ def _null_shares(problem: Problem, weights: FloatArray) -> FloatArray:
     if len(members) == 1:
         members = np.concatenate([members, 1 - members])
     shares: FloatArray = members @ weights
-    if members.sum(axis=1).min() < 2 or shares.min() <= SMALLEST_PROBABILITY:
+    sizes = sorted(map(int, members.sum(axis=1)))
+    if sizes[0] < 2 or shares.min() <= SMALLEST_PROBABILITY:
         raise DataValueError(
             "GLMNET needs two cases of each class, with some weight, in every fit and every fold "
-            f"that tunes lambda. The class sizes here are {sorted(map(int, members.sum(axis=1)))}. "
+            f"that tunes lambda. The class sizes here are {sizes}. "
             "Merge or drop rare classes, or set `lambda_`."
         )
+    if sizes[0] < _FEW_CASES:
+        message = f"GLMNET fits a class of under {_FEW_CASES} cases; its estimates may be unstable."
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
     return shares if problem.intercept else np.full(len(shares), 1 / len(shares))
 
 
@@ -115,10 +120,10 @@ def newton_step(descent: Descent, likelihood: Likelihood, row: int, penalty: flo
 
     affordable = _PREDICTORS_PER_PASS * likelihood.last_passes[row]
     if n_chosen <= min(affordable, 2 * len(descent.weights), _LARGEST_GRAM):
-        gram = weighted_gram(descent.predictors, chosen, descent.weights)
-        gradients = np.empty(n_chosen)
+        gram, gradients = weighted_products(
+            descent.predictors, chosen, descent.weights, descent.residuals
+        )
         for place, j in enumerate(chosen):
-            gradients[place] = dot(descent.predictors, j, descent.residuals)
             descent.curvatures[j] = gram[place, place]
     else:
         gram, gradients = np.empty((0, 0)), np.empty(0)

@@ -11,7 +11,7 @@ from rconformal._arrays import FloatArray, IntArray
 
 _BLOCK = 512
 
-vectorised = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+vectorised = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 
 
 @vectorised
@@ -35,27 +35,50 @@ def weighted_square(rows: FloatArray, row: int, weights: FloatArray) -> float:
 @vectorised
 def combine(rows: FloatArray, coefficients: FloatArray, out: FloatArray) -> None:
     """Write ``coefficients @ rows`` to ``out``, without reading the rows that get a zero."""
-    out[:] = 0.0
-    for row in range(len(coefficients)):
-        coefficient = coefficients[row]
-        if coefficient != 0:
-            for i in range(len(out)):
-                out[i] += coefficient * rows[row, i]
+    for start in range(0, len(out), _BLOCK):
+        block = out[start : start + _BLOCK]
+        for i in range(len(block)):
+            block[i] = 0.0
+        for row in range(len(coefficients)):
+            coefficient = coefficients[row]
+            if coefficient != 0:
+                values = rows[row, start:]
+                for i in range(len(block)):
+                    block[i] += coefficient * values[i]
 
 
 @vectorised
-def weighted_gram(rows: FloatArray, chosen: IntArray, weights: FloatArray) -> FloatArray:
-    """Return the weighted inner products of the chosen rows with each other."""
-    size = len(chosen)
-    gram = np.zeros((size, size))
+def weighted_products(
+    rows: FloatArray, chosen: IntArray, weights: FloatArray, residuals: FloatArray
+) -> tuple[FloatArray, FloatArray]:
+    """Return the chosen rows' weighted products with each other, and plain ones with residuals."""
+    size, last = len(chosen), len(chosen) - 1
+    # Tiles of three by three share their loads. The margin takes the surplus of the last tile.
+    lower, gradients = np.zeros((size + 2, size + 2)), np.zeros(size)
     for start in range(0, len(weights), _BLOCK):
-        width = min(_BLOCK, len(weights) - start)
-        plain, weighted = np.empty((size, width)), np.empty((size, width))
-        block_weights = weights[start:]
+        # Unsigned, so that no check for a negative index keeps the loops from vectorising.
+        cases = range(np.uint64(start), np.uint64(min(start + _BLOCK, len(weights))))
         for j in range(size):
-            source = rows[chosen[j], start:]
-            for i in range(width):
-                plain[j, i] = source[i]
-                weighted[j, i] = source[i] * block_weights[i]
-        gram += np.dot(plain, weighted.T)
-    return gram
+            row, total = chosen[j], 0.0
+            for i in cases:
+                total += rows[row, i] * residuals[i]
+            gradients[j] += total
+        for j in range(0, size, 3):
+            upper = chosen[j], chosen[min(j + 1, last)], chosen[min(j + 2, last)]
+            for k in range(0, j + 1, 3):
+                left = chosen[k], chosen[min(k + 1, last)], chosen[min(k + 2, last)]
+                xa = xb = xc = ya = yb = yc = za = zb = zc = 0.0
+                for i in cases:
+                    x, y, z = rows[upper[0], i], rows[upper[1], i], rows[upper[2], i]
+                    x, y, z = x * weights[i], y * weights[i], z * weights[i]
+                    a, b, c = rows[left[0], i], rows[left[1], i], rows[left[2], i]
+                    xa, xb, xc = xa + x * a, xb + x * b, xc + x * c
+                    ya, yb, yc = ya + y * a, yb + y * b, yc + y * c
+                    za, zb, zc = za + z * a, zb + z * b, zc + z * c
+                for cell, product in enumerate((xa, xb, xc, ya, yb, yc, za, zb, zc)):
+                    lower[j + cell // 3, k + cell % 3] += product
+    gram = np.empty((size, size))
+    for j in range(size):
+        for k in range(j + 1):
+            gram[j, k] = gram[k, j] = lower[j, k]
+    return gram, gradients

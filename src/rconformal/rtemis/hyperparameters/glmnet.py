@@ -91,15 +91,15 @@ class GLMNETHyperparameters(Hyperparameters):
         width = Design.of(task.features, drop_unused=False).width
         if width < 2:
             raise DataValueError(
-                "GLMNET needs two predictors, or a factor of three levels. For one, use `setup_GLM`."
+                "GLMNET needs two predictors, or a three-level factor. Otherwise use `setup_GLM`."
             )
         factors: tuple[float, ...] | None = self.penalty_factor
         if factors is None:
             return (1.0,) * width
         if len(factors) != width:
             raise RtemisLengthError(
-                f"`penalty_factor` must have one value for each of the {width} columns of the model "
-                f"matrix, where a factor of k levels takes k - 1; got {len(factors)}."
+                f"`penalty_factor` must have one value for each of the {width} columns of the "
+                f"model matrix, where a factor of k levels takes k - 1; got {len(factors)}."
             )
         if not any(factors):
             raise InputValueError(
