@@ -87,7 +87,7 @@ class ExecutionConfig:
 
     def __repr__(self) -> str:
         shown = {k: v for k, v in self._shown().items() if v is not None or k == "device"}
-        return f"{class_line(type(self).__name__)}\n{format_list(shown, show_types=True)}"
+        return f"{class_line(type(self).__name__)}\n{format_list(shown, classes=True)}"
 
     def _r_print(self) -> str:
         return f"{self!r}\n "

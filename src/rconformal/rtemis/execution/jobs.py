@@ -99,6 +99,9 @@ def _while_short(
 def _attempt(job: Job[Result], stream: Stream, execution: ExecutionConfig) -> Result | Exception:
     try:
         return job(stream, execution)
+    except ImportError:
+        # A missing package is no fault of this job's, and its message must reach the user whole.
+        raise
     except Exception as error:
         return error
 

@@ -3,7 +3,7 @@
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, ClassVar, Self
 
 from rconformal._errors import RtemisTypeError
@@ -54,6 +54,7 @@ class Hyperparameters(ABC):
     trains_on_missing: ClassVar[bool] = False
 
     values: dict[str, Any]
+    _: KW_ONLY
     is_tuned: bool = False
     resampled: int = 0
     n_workers: int = 1
@@ -69,8 +70,8 @@ class Hyperparameters(ABC):
         if isinstance(value, TuneOver):
             if name not in cls.tunable:
                 raise RtemisTypeError(
-                    f"`{name}` cannot be tuned: give it one value, not `tune_over`. {cls.algorithm} "
-                    f"can tune {', '.join(each for each in cls.rules if each in cls.tunable)}."
+                    f"`{name}` cannot be tuned: give it one value. {cls.algorithm} can tune "
+                    f"{', '.join(each for each in cls.rules if each in cls.tunable)}."
                 )
             return TuneOver(tuple(rule(name, candidate) for candidate in value.candidates))
         several = isinstance(value, list | tuple) and len(value) > 1
@@ -163,7 +164,7 @@ class Hyperparameters(ABC):
             "n_workers": self.n_workers,
         }
         title = class_line(f"{self.algorithm}Hyperparameters")
-        return f"{title}\n{format_list(shown, limit=None, show_types=True)}\n\n  {self._status()}"
+        return f"{title}\n{format_list(shown, limit=None, classes=True)}\n\n  {self._status()}"
 
     def _status(self) -> str:
         if self.is_tuned:

@@ -145,7 +145,7 @@ class LightGBMHyperparameters(_LightHyperparameters):
             return
         if max(self._each("bagging_fraction")) < 1:
             raise InputValueError(
-                "`data_sample_strategy='goss'` does its own sampling: leave `bagging_fraction` at 1."
+                "`data_sample_strategy='goss'` samples by itself: leave `bagging_fraction` at 1."
             )
         share = sum(min(each or 0 for each in self._each(n)) for n in ("top_rate", "other_rate"))
         if share > 1:

@@ -62,7 +62,7 @@ class GridSearchConfig:
 
     def __repr__(self) -> str:
         return (
-            f"{class_line('GridSearch TunerConfig')}\n{format_list(self.config, show_types=True)}"
+            f"{class_line('GridSearch TunerConfig')}\n{format_list(self.config, classes=True)}"
         )
 
     def _r_print(self) -> str:
@@ -87,8 +87,8 @@ def tune_over(*candidates: Any) -> TuneOver:
         candidates = tuple(candidates[0])
     if len(candidates) < 2:
         raise InputValueError(
-            f"`tune_over` needs at least two candidates; got {len(candidates)}. Give a setting that "
-            "is not to be tuned its value directly."
+            f"`tune_over` needs at least two candidates; got {len(candidates)}. Give a setting "
+            "that is not to be tuned its value directly."
         )
     return TuneOver(candidates)
 

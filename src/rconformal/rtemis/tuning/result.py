@@ -98,6 +98,6 @@ class Tuner:
             class_line(self.type),
             f"{search} of {tried} was performed using {config.resampler_config.description}.",
             f"{config.metric} was {verb} with the following config:",
-            format_list(self.best_hyperparameters, pad=2, show_types=True),
+            format_list(self.best_hyperparameters, pad=2, classes=True),
         ]
         return "\n".join(lines)
