@@ -11,7 +11,9 @@ from rconformal._arrays import FloatArray, IntArray
 
 _BLOCK = 512
 
-vectorised = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+vectorised = numba.njit(
+    cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"}
+)
 
 
 @vectorised
