@@ -1,0 +1,1 @@
+"""vennabers' workflow layer: scikit-learn models, split, trained and calibrated in one step."""
