@@ -13,6 +13,7 @@ from rconformal._learners.protocol import Task
 from rconformal._learners.table import Column
 
 MOST_LEVELS_FOR_MULTICLASS = 30
+MOST_LEVELS_TIMES_SPLITS = 10**9
 
 
 def fit_tree(task: Task, control: Control, costs: FloatArray, *, draws_folds: bool = False) -> Tree:
@@ -27,6 +28,7 @@ def fit_tree(task: Task, control: Control, costs: FloatArray, *, draws_folds: bo
     control = control._replace(max_surrogates=min(control.max_surrogates, len(columns)))
     most_splits = min(n_rows, 2**control.max_depth) - 1
     most_nodes, width = 2 * most_splits + 1, int(cases.n_levels.max())
+    _check_level_table(cases, columns, control, most_splits)
     right_child, n_cases = np.empty((2, most_nodes), np.int64)
     first_rule = np.empty(most_nodes + 1, np.int64)
     values = np.empty((most_nodes, max(task.n_classes, 1)))
@@ -80,6 +82,21 @@ def _check_level_counts(cases: Cases, columns: tuple[Column, ...]) -> None:
                 f"{columns[place].name!r} has {n_used}. Merge rare levels, make the factor "
                 "ordered, or use `setup_SupervisedPreprocessor(one_hot=True)`."
             )
+
+
+def _check_level_table(
+    cases: Cases, columns: tuple[Column, ...], control: Control, most_splits: int
+) -> None:
+    """Refuse a tree whose splits could not hold a side for each level of the widest factor."""
+    n_rows, widest = len(cases.y), int(cases.n_levels.argmax())
+    n_splits = min(most_splits, n_rows // control.min_bucket, int(1 / max(control.cp, 1 / n_rows)))
+    if cases.n_levels[widest] * n_splits > MOST_LEVELS_TIMES_SPLITS:
+        raise RtemisUnsupportedError(
+            f"A factor's levels times the splits that CART may grow must not exceed "
+            f"{MOST_LEVELS_TIMES_SPLITS:,}; {columns[widest].name!r} has "
+            f"{cases.n_levels[widest]:,} levels, and these settings allow {n_splits:,} splits. "
+            "Drop it if it is an identifier, merge levels, raise `cp` or lower `maxdepth`."
+        )
 
 
 def _blank_rules(n_rules: int, n_level_rows: int, width: int) -> Rules:
