@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rconformal import r
 from rconformal.r.numbers import format_numbers
 
 
@@ -12,3 +13,7 @@ def test_every_value_keeps_its_digits_in_one_notation(numbers, digits):
     assert (
         len({("e" in text, len(text.partition("e")[0].partition(".")[2])) for text in texts}) == 1
     )
+
+
+def test_big_mark_separates_thousands():
+    assert r.format([1, 1234567.5], big_mark=",").tolist() == ["        1", "1,234,568"]

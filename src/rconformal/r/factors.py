@@ -65,6 +65,8 @@ def _encoded(x: object) -> tuple[IntArray, list[str]]:
     if given is not None:
         used = given.remove_unused_categories()
         return np.asarray(used.codes), label_texts(used.categories)
+    if isinstance(x, pd.Series) and isinstance(x.dtype, pd.StringDtype):
+        return _encoded_text(x.array)
     vector = as_vector(x)
     if vector is None:
         raise TypeError(f"`x` must be a vector; got a {type(x).__name__}.")
@@ -74,7 +76,11 @@ def _encoded(x: object) -> tuple[IntArray, list[str]]:
         return codes, label_texts(pd.Index(numbers).astype(str) if is_time else numbers)
     if vector_type(vector) is None:
         vector = np.array([None if item is None else label_text(item) for item in vector], object)
-    codes, items = pd.factorize(vector)
+    return _encoded_text(vector)
+
+
+def _encoded_text(texts: Any) -> tuple[IntArray, list[str]]:
+    codes, items = pd.factorize(texts)
     found = label_texts(items)
     labels = sorted_text(found)
     places = {label: place for place, label in enumerate(labels)}

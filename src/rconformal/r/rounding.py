@@ -14,6 +14,8 @@ from rconformal.r.values import as_frame, as_number_matrix, as_numbers, as_vecto
 
 _LARGEST_POWER = 308
 _DOUBLE_DIGITS = 15
+# Few enough values for the temporary arrays to stay in the cache.
+_BLOCK = 8192
 
 
 def round(x: Any, digits: float = 0) -> Any:
@@ -61,6 +63,14 @@ def round_doubles(x: FloatArray, digits: int) -> FloatArray:
         return x.copy()
     if digits < -_LARGEST_POWER:
         return np.where(np.isfinite(x), 0.0, x)
+    cells = x.ravel()
+    rounded = np.empty_like(cells)
+    for start in range(0, cells.size, _BLOCK):
+        rounded[start : start + _BLOCK] = _nearer_candidates(cells[start : start + _BLOCK], digits)
+    return rounded.reshape(x.shape)
+
+
+def _nearer_candidates(x: FloatArray, digits: int) -> FloatArray:
     scale = _power_of_ten(min(digits, _LARGEST_POWER))
     # A second factor, because 10^digits may be too large for a double.
     rest = _power_of_ten(max(digits - _LARGEST_POWER, 0))

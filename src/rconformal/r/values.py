@@ -8,6 +8,7 @@ and copy it before keeping it.
 import sys
 from collections.abc import Hashable, Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, Literal, cast
 
@@ -138,10 +139,10 @@ def matrix(
     columns: Sequence[Hashable] | pd.Index | None = None,
     index: pd.Index | None = None,
 ) -> pd.DataFrame:
-    """Wrap a 2-d array, which the result takes over, as a frame that prints as R's matrix.
-
-    A ready `pd.Index` for ``columns`` makes the call three times cheaper.
-    """
+    """Wrap a 2-d array, which the result takes over, as a frame that prints as R's matrix."""
+    if columns is not None and not isinstance(columns, pd.Index):
+        # Building an index costs ten times the rest; a view keeps the cached one unshared.
+        columns = _column_index(*columns).view()
     frame = pd.DataFrame(values, index=index, columns=cast(Any, columns), copy=False)
     frame.attrs[_MATRIX_MARK] = True
     return frame
@@ -150,6 +151,11 @@ def matrix(
 def is_matrix(value: object) -> bool:
     """Tell whether ``value`` is a frame that `matrix` made."""
     return isinstance(value, pd.DataFrame) and _MATRIX_MARK in value.attrs
+
+
+@lru_cache(maxsize=64, typed=True)
+def _column_index(*names: Hashable) -> pd.Index:
+    return pd.Index(names)
 
 
 def _is_polars(value: object, name: str) -> bool:
@@ -222,7 +228,7 @@ def _from_items(items: Sequence[Any]) -> Vector | None:
         whole = bool(kinds) and all(issubclass(kind, Integral) for kind in kinds)
         fits = whole and min(items) >= -(2**63) and max(items) < 2**63
         return np.array(items, np.int64 if fits else np.float64)
-    vector = np.fromiter(items, object, len(items))
+    vector: Vector = np.fromiter(items, object, len(items))
     if kinds != {str}:
         vector[pd.isna(vector)] = None
     return vector.astype(np.float64) if numeric else vector

@@ -8,7 +8,7 @@ import numpy as np
 
 from rconformal._arrays import FloatArray, IntArray
 from rconformal._jit import kernel
-from rconformal.r.generators import State, index, index_mask, uniform
+from rconformal.r.generators import State, index, index_mask, uniform, uniforms
 
 # Walker's method takes over when more values than this have a tenth of an equal share.
 _MANY_LIKELY = 200
@@ -20,7 +20,10 @@ def weighted_positions(state: State, weights: FloatArray, size: int, replace: bo
     if replace and np.count_nonzero(shares * shares.size > 0.1) > _MANY_LIKELY:
         return _by_aliases(state, shares, size)
     order = _heap_order(shares)
-    return order[_by_inversion(state, shares[order], size, replace)]
+    if not replace:
+        return order[_without_replacement(state, shares[order], size)]
+    totals = np.cumsum(shares[order])[: np.count_nonzero(shares) - 1]
+    return order[np.searchsorted(totals, uniforms(state, size))]
 
 
 @kernel
@@ -48,7 +51,7 @@ def _sift(heap: IntArray, shares: FloatArray, parent: int, end: int) -> None:
 
 
 @kernel
-def _by_inversion(state: State, shares: FloatArray, size: int, replace: bool) -> IntArray:
+def _without_replacement(state: State, shares: FloatArray, size: int) -> IntArray:
     """Take the first value whose running sum reaches a uniform. A value taken gets the share 0."""
     drawn = np.empty(size, np.int64)
     left = 1.0
@@ -61,9 +64,8 @@ def _by_inversion(state: State, shares: FloatArray, size: int, replace: bool) ->
                 total += shares[j]
                 if target <= total:
                     break
-        if not replace:
-            left -= shares[drawn[i]]
-            shares[drawn[i]] = 0
+        left -= shares[drawn[i]]
+        shares[drawn[i]] = 0
     return drawn
 
 

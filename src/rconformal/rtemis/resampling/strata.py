@@ -49,7 +49,7 @@ def equal_width_edges(low: float, high: float, n_bins: int) -> FloatArray:
     if low == high:
         margin = (abs(low) or 1) / 1000
         low, high = low - margin, high + margin
-    return low + np.arange(1, n_bins) * ((high - low) / n_bins)
+    return low + np.arange(1, n_bins, dtype=np.float64) * ((high - low) / n_bins)
 
 
 def group_positions(codes: IntArray) -> list[IntArray]:
