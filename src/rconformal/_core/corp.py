@@ -110,7 +110,8 @@ def _refits(
     for replicate in range(count):
         for i in range(n):
             drawn[i] = knot_of_row[index(state, n, mask)]
-        for knot in drawn:
+        for i in range(n):
+            knot = int(drawn[i])
             # R's rbinom draws nothing at 0 and 1, and inverts the rarer outcome.
             centre = centres[knot]
             event = centre == 1

@@ -44,6 +44,8 @@ def event_diagram(scores: FloatArray, events: BoolArray) -> Diagram:
 
 def pool(scores: FloatArray, labels: FloatArray) -> Diagram:
     """Pool one or more rows that are in ascending order of score."""
+    if not scores.size:
+        raise ValueError("An isotonic fit needs at least one row.")
     size = 1 + np.count_nonzero(scores[1:] != scores[:-1])
     diagram = Diagram(np.empty(size), np.empty(size + 1), np.empty(size + 1))
     _pool(scores, labels, *diagram)

@@ -101,7 +101,8 @@ class Style:
         Returns the units of the two axes, by which whatever is drawn must be divided. They are 1
         except near the ends of the range of doubles, where matplotlib's own arithmetic fails.
         """
-        ax.set_title(main if self.main is None else self.main, fontweight="bold", **LITERAL)
+        title = main if self.main is None else self.main
+        ax.set_title(title, fontsize="medium", fontweight="bold", **LITERAL)
         units = []
         for set_label, set_limits, label, limits in (
             (
@@ -141,7 +142,7 @@ def padded(*values: ArrayLike) -> Limits:
 
 def legend(ax: "Axes", entries: "Sequence[tuple[Artist, str]]", **options: Any) -> None:
     """Add a legend whose labels are drawn as typed. ``options`` are those of ``Axes.legend``."""
-    options = {"fontsize": "small", "edgecolor": "none", "framealpha": 0.7, **options}
+    options = {"fontsize": "small", "frameon": False, **options}
     # The labels go in afterwards, because matplotlib drops one that starts with an underscore.
     box = ax.legend([handle for handle, _ in entries], [" "] * len(entries), **options)
     for text, (_, label) in zip(box.get_texts(), entries, strict=True):

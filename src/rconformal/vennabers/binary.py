@@ -115,24 +115,29 @@ class VennAbers(Calibrator, Classifier):
 
     def bounds(self, scores: FloatArray, loss: Loss) -> FloatArray:
         """Return the rows lower, upper and probability for scores that have been checked."""
-        return self._steps.look_up(self._cells[loss], scores)
+        return self._steps.look_up(self._cells(loss), scores)
 
     def probability(self, scores: FloatArray, loss: Loss) -> FloatArray:
         """Return only the last row of `bounds`."""
-        return self._steps.look_up(self._cells[loss][2:], scores).ravel()
+        return self._steps.look_up(self._cells(loss)[2:], scores).ravel()
 
     def panels(self, loss: Loss) -> list[Panel]:
         return [Panel({None: self._curve(loss)})]
 
     def _curve(self, loss: Loss) -> Curve:
-        return Curve(self.knots, self._steps, self._cells[loss])
+        return Curve(self.knots, self._steps, self._cells(loss))
+
+    def _cells(self, loss: Loss) -> FloatArray:
+        if loss not in self._cells_by_loss:
+            from rconformal._core.venn_abers import merge_bounds
+
+            lower, upper = self._steps.lower, self._steps.upper
+            self._cells_by_loss[loss] = np.array([lower, upper, merge_bounds(lower, upper, loss)])
+        return self._cells_by_loss[loss]
 
     @cached_property
-    def _cells(self) -> dict[Loss, FloatArray]:
-        from rconformal._core.venn_abers import merge_bounds
-
-        lower, upper = self._steps.lower, self._steps.upper
-        return {loss: np.array([lower, upper, merge_bounds(lower, upper, loss)]) for loss in LOSSES}
+    def _cells_by_loss(self) -> dict[Loss, FloatArray]:
+        return {}
 
     @cached_property
     def _log_terms(self) -> FloatArray:

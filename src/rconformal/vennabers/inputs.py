@@ -98,7 +98,7 @@ def class_table(name: str, value: object, classes: Sequence[str]) -> FloatArray:
 
 
 def normalised_classes(name: str, table: FloatArray, source: object = None) -> FloatArray:
-    """Divide K x m probabilities by their totals, in place. A float32 ``source`` gets more slack."""
+    """Divide K x m probabilities by their totals, in place. A float32 ``source`` has more slack."""
     # From left to right in plain doubles, as in R: one bit can move a score off a knot.
     totals = reduce(np.add, table)
     excess = np.abs(totals - 1)

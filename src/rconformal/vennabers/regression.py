@@ -54,7 +54,7 @@ class VennAbersRegression(Calibrator):
         """Fit checked data, given what `check_moderation` returned."""
         from rconformal._core.venn_abers_regression import regression_bounds
 
-        m = _moderation(requested, labels.size)
+        m = resolve_moderation(requested, labels.size)
         low, high = regression_bounds(scores, labels, m)
         knots, counts, low_totals = low.diagram
         totals = (low_totals, high.diagram.totals)
@@ -184,7 +184,7 @@ class CrossVennAbersRegression:
         largest = max(max(-each.a, each.b) for _, each in folds)
         # A power of two scales exactly, and keeps the sum of huge values finite.
         scale = 0.5 ** len(folds).bit_length() if math.isinf(2 * largest * len(folds)) else 1.0
-        terms = (each._steps.look_up(each._cells * scale, scores[fold]) for fold, each in folds)
+        terms = (each.bounds(scores[fold]) * scale for fold, each in folds)
         return compensated_sum(terms) / (len(folds) * scale)
 
     def plot(
@@ -277,7 +277,8 @@ def check_moderation(m: object, epsilon: object) -> dict[str, float]:
     return {} if m is NOT_GIVEN else {"m": whole("m", m, 1)}
 
 
-def _moderation(requested: Mapping[str, float], n_rows: int) -> int:
+def resolve_moderation(requested: Mapping[str, float], n_rows: int) -> int:
+    """Return the ``m`` in force for a calibration set of this size."""
     if n_rows < 3:
         raise ValueError(f"A regression calibrator needs at least 3 rows; got {n_rows}.")
     epsilon, most = requested.get("epsilon"), (n_rows - 1) // 2

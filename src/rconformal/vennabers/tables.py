@@ -47,7 +47,7 @@ def by_class(classes: Sequence[str] | None, parts: Sequence[Mapping[str, object]
     frames = [pd.DataFrame(part, copy=False) for part in parts]
     table = pd.concat(frames, ignore_index=True)
     codes = np.repeat(np.arange(len(classes)), [len(each) for each in frames])
-    table.insert(0, "class", pd.Categorical.from_codes(codes, pd.Index(classes)))
+    table.insert(0, "class", pd.Series(pd.Categorical.from_codes(codes, pd.Index(classes))))
     return table
 
 

@@ -104,7 +104,8 @@ def corp_plot(
         def progress(done: int) -> None:
             report(len(parts) * options.replicates + done, len(problems) * options.replicates)
 
-        for (events, scores), name in zip(problems, classes or [None], strict=True):
+        for code, (events, scores) in enumerate(problems):
+            name = classes[code] if classes else None
             parts.append(_reliability(events, scores, name, options, stream, progress))
     titles = [f"CORP: {name}" for name in classes] if classes else ["CORP reliability"]
     for ax, title, part in zip(axes, titles, parts, strict=True):
@@ -204,18 +205,19 @@ def _draw_reliability(ax: "Axes", part: dict[str, Any], band_label: str) -> None
 def _draw_bars(style: Style, classes: list[str] | None, heights: FloatArray) -> None:
     (ax,) = style.panels()
     count = len(heights)
+    groups, width = np.arange(len(_COMPONENTS)), 0.8 / count
+    ax.set_xticks(groups, [name.upper() for name in _COMPONENTS])
     legend_rows = -(-count // _LEGEND_COLUMNS) if classes else 0
     # The legend gets a strip of its own above the bars.
     top = (heights.max() or 1) / max(0.95 - 0.06 * legend_rows, 0.3)
     title = "CORP Brier score decomposition"
     _, unit = style.frame(ax, title, "", "Brier score component", (-0.6, 2.6), (0, top))
-    groups, width = np.arange(len(_COMPONENTS)), 0.8 / count
     colours = palette(count) if classes else [(0.75, 0.75, 0.75)]
+    outline: dict[str, Any] = {"edgecolor": "black", "linewidth": min(0.6, 6 / count)}
     bars = [
-        ax.bar(groups - 0.4 + i * width, row / unit, width, align="edge", color=colour)
+        ax.bar(groups + (i + 0.5) * width - 0.4, row / unit, width, color=colour, **outline)
         for i, (row, colour) in enumerate(zip(heights, colours, strict=True))
     ]
-    ax.set_xticks(groups, [name.upper() for name in _COMPONENTS])
     if classes:
         entries = [(bar[0], name) for bar, name in zip(bars, classes, strict=True)]
         legend(

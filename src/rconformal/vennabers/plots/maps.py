@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -112,12 +112,14 @@ def _draw_map(
     )
     if scale.levels:
         levels = np.divide(scale.levels, y_unit)
-        ax.hlines(levels, *ax.get_xlim(), colors="0.6", linestyles="dashed", linewidth=0.8)
+        ax.hlines(
+            levels, *ax.get_xlim(), colors="0.7", linestyles="dashed", linewidth=0.7, zorder=1
+        )
     else:
         ax.plot([0, 1], [0, 1], color="0.6", linestyle="dotted", linewidth=1)
-    for (scores, lower, upper, point, _), colour in zip(paths, _colours(folds), strict=True):
+    for (scores, lower, upper, point, _), pen in zip(paths, _pens(folds), strict=True):
         for values, dashes in ((lower, "solid"), (upper, "solid"), (point, "dashed")):
-            _draw_steps(ax, scores / x_unit, values / y_unit, colour, dashes)
+            ax.plot(scores / x_unit, values / y_unit, linestyle=dashes, **pen)
     keys = [_key("VA bounds"), _key(scale.point_label, dashes="dashed")]
     legend(ax, keys + _fold_keys(folds), loc="upper left", fontsize="x-small")
 
@@ -139,28 +141,29 @@ def _draw_width(
         scale.ends,
         (0, min(1.05 * widest, float(np.finfo(float).max)) or 1),
     )
-    for path, colour in zip(paths, _colours(folds), strict=True):
-        _draw_steps(ax, path[0] / x_unit, path[-1] / y_unit, colour, "solid")
+    for path, pen in zip(paths, _pens(folds), strict=True):
+        ax.plot(path[0] / x_unit, path[-1] / y_unit, **pen)
     if keys := _fold_keys(folds):
         legend(ax, keys, loc="upper right", fontsize="x-small")
 
 
-def _draw_steps(ax: "Axes", x: FloatArray, y: FloatArray, colour: Colour, dashes: str) -> None:
-    ax.plot(x, y, drawstyle="steps-post", color=colour, linestyle=dashes, linewidth=1.2)
-
-
-def _colours(folds: list[str | None]) -> list[Colour]:
-    return palette(len(folds)) if len(folds) > 1 else [_BLACK]
+def _pens(folds: list[str | None]) -> list[dict[str, Any]]:
+    """Return each fold's line properties. The more folds, the thinner their lines."""
+    colours = palette(len(folds)) if len(folds) > 1 else [_BLACK]
+    width = max(1.3 / len(folds) ** 0.3, 0.3)
+    return [{"color": colour, "linewidth": width, "drawstyle": "steps-post"} for colour in colours]
 
 
 def _fold_keys(folds: list[str | None]) -> "list[tuple[Artist, str]]":
     if not 1 < len(folds) <= _MOST_NAMED_FOLDS:
         return []
-    pairs = zip(folds, _colours(folds), strict=True)
+    pairs = zip(folds, palette(len(folds)), strict=True)
     return [_key(f"Fold {fold}", colour) for fold, colour in pairs]
 
 
-def _key(label: str, colour: Colour = _BLACK, dashes: str = "solid") -> "tuple[Artist, str]":
+def _key(
+    label: str, colour: Colour = _BLACK, dashes: Literal["solid", "dashed"] = "solid"
+) -> "tuple[Artist, str]":
     from matplotlib.lines import Line2D
 
     return Line2D([], [], color=colour, linestyle=dashes, linewidth=1.2), label
