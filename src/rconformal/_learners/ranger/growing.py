@@ -11,7 +11,7 @@ from rconformal._learners.ranger.sampling import Positions, draw_columns, draw_r
 from rconformal._learners.ranger.splitting import best_split, divide, tally_width, threshold
 from rconformal._learners.ranger.tally import Tally, empty_tally
 from rconformal._learners.ranger.twister import STATE_SIZE, Twister, seed_twister
-from rconformal._learners.trees.compiling import borrowing
+from rconformal._learners.trees.compiling import borrowing, signed
 from rconformal._learners.trees.ranks import RankedColumns
 
 
@@ -92,7 +92,7 @@ def grow_trees(
     n_nodes, n_leaves = _grow_all(
         ranked, outcome, cumulative, rules, seeds, space, tally, nodes, values
     )
-    used = Nodes(nodes.roots, *(field[:n_nodes].copy() for field in nodes[1:]))
+    used = Nodes._make([nodes.roots, *(field[:n_nodes].copy() for field in nodes[1:])])
     return used, values[:n_leaves].copy()
 
 
@@ -109,7 +109,7 @@ def _grow_all(
     values: FloatArray,
 ) -> tuple[int, int]:
     """Fill the heads of ``nodes`` and ``values``, and return the numbers of nodes and leaves."""
-    root = n_leaves = np.int64(0)
+    root = n_leaves = signed(0)
     for tree in range(seeds.size):
         nodes.roots[tree] = root
         seed_twister(space.twister, seeds[tree])

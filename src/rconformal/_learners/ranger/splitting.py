@@ -8,7 +8,7 @@ from rconformal._arrays import BoolArray, FloatArray
 from rconformal._learners.ranger.gains import best_cut_of_classes, best_cut_of_sums
 from rconformal._learners.ranger.sampling import Positions
 from rconformal._learners.ranger.tally import Tally, add_rows
-from rconformal._learners.trees.compiling import borrowing
+from rconformal._learners.trees.compiling import borrowing, signed
 from rconformal._learners.trees.ranks import RankedColumns
 
 # In a node with fewer rows than this per distinct value of a column, ranger does not try missing
@@ -60,7 +60,7 @@ def best_split(
     n_rows = float(rows.size)
     best, split = -1.0, Split(-1, 0, 0, False)
     for i in range(columns.size):
-        column = np.int64(columns[i])
+        column = signed(columns[i])
         ranks = ranked.ranks[column]
         n_ranks = ranked.starts[column + 1] - ranked.starts[column]
         n_present = add_rows(tally, ranks, n_ranks, rows, outcomes, width)
@@ -83,8 +83,8 @@ def best_split(
                 position += 1
             split = Split(
                 column,
-                np.int64(tally.present[position]),
-                np.int64(tally.present[position + 1]),
+                signed(tally.present[position]),
+                signed(tally.present[position + 1]),
                 split.missing_right if few_rows else cut.missing_right,
             )
     return split
@@ -136,12 +136,12 @@ def divide(
     stays_left = -1 if split.missing_right else missing
     any_missing = False
     for i in range(rows.size):
-        rank = np.int64(ranks[rows[i]])
+        rank = signed(ranks[rows[i]])
         goes_right[i] = (rank > split.below) & (rank != stays_left)
         any_missing |= rank == missing
     # Arithmetic in place of branches, which would be mispredicted half of the time.
     low, high = 0, rows.size - 1
-    row, right = rows[0], np.int64(goes_right[0])
+    row, right = rows[0], signed(goes_right[0])
     while low < high:
         place = low + (-right & (high - low))
         source = np.uint64(place + 1 - right)

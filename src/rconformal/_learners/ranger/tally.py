@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from rconformal._arrays import FloatArray
 from rconformal._learners.ranger.sampling import Positions
-from rconformal._learners.trees.compiling import borrowing
+from rconformal._learners.trees.compiling import borrowing, signed
 
 # With up to this many distinct values per row of the node, visiting every rank is quickest.
 _DENSE = 4
@@ -110,7 +110,7 @@ def _list_bits(
         bits = word_bits[group]
         word_bits[group] = 0
         while bits:
-            words[n_words] = 64 * group + np.int64(trailing_zeros(bits))
+            words[n_words] = 64 * group + signed(trailing_zeros(bits))
             n_words += _ONE
             bits &= bits - _ONE
     # One flat loop: a loop for each word would end at a point that the processor cannot foresee.
@@ -123,4 +123,4 @@ def _list_bits(
         bits &= bits - _ONE
         rank_bits[word] = bits
         done += np.uint64(bits == 0)
-    return np.int64(found)
+    return signed(found)

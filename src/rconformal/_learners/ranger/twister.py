@@ -7,7 +7,7 @@ raw words become integers and reals; the ways here are those of GCC's, which R u
 import numpy as np
 from numpy.typing import NDArray
 
-from rconformal._learners.trees.compiling import borrowing
+from rconformal._learners.trees.compiling import borrowing, signed
 
 Twister = NDArray[np.uint64]
 """312 words, and then the position among them."""
@@ -82,7 +82,7 @@ def as_index(word: np.uint64, count: int) -> int:
     # The upper half of the 128-bit product, by long multiplication.
     carry = (word >> shift) * (factor & _LOW_32) + ((word & _LOW_32) * (factor & _LOW_32) >> shift)
     middle = (word & _LOW_32) * (factor >> shift) + (carry & _LOW_32)
-    return np.int64((word >> shift) * (factor >> shift) + (carry >> shift) + (middle >> shift))
+    return signed((word >> shift) * (factor >> shift) + (carry >> shift) + (middle >> shift))
 
 
 @borrowing

@@ -1,9 +1,10 @@
-"""The decorator of kernels that run once per node."""
+"""The means of compiling kernels that run once per node."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -15,3 +16,7 @@ def borrowing(function: _Function) -> _Function:
     """
     options = {"cache": True, "nogil": True, "error_model": "numpy"}
     return cast(_Function, numba.njit(function, **options, _nrt=False, forceinline=True))
+
+
+# In a kernel `int` leaves an unsigned integer unsigned, and its sum with a signed one is a float.
+signed = cast(Callable[[object], int], np.int64)
