@@ -6,6 +6,19 @@ Code raises them; users catch the classes that they combine.
 """
 
 import re
+from collections.abc import Sequence
+
+_MOST_LISTED = 8
+
+
+def listed(items: Sequence[object]) -> str:
+    """Quote the first few items for a message, so that stray spaces show.
+
+    >>> listed(["a", "b "])
+    "'a', 'b '"
+    """
+    more = len(items) - _MOST_LISTED
+    return ", ".join(map(repr, items[:_MOST_LISTED])) + (f" and {more} more" if more > 0 else "")
 
 
 class RtemisError(Exception):
@@ -99,3 +112,7 @@ class DataValueError(RtemisValueError, RtemisDataError):
 
 class UnsupportedInputError(RtemisUnsupportedError, RtemisInputError):
     """The arguments are valid one by one, but do not go together."""
+
+
+class InputDataError(RtemisDataError, RtemisInputError):
+    """The data given to `train` have a column of a type that it does not take."""

@@ -1,12 +1,13 @@
 """Predictors as learners see them: one matrix of doubles, and what each column means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 
 from rconformal._arrays import BoolArray, FloatArray, IntArray
+from rconformal._errors import listed
 
 Kind = Literal["double", "integer", "logical", "character", "factor", "ordered"]
 
@@ -18,6 +19,10 @@ class Column:
     name: str
     kind: Kind = "double"
     levels: tuple[str, ...] = ()
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind in ("double", "integer")
 
     @property
     def is_factor(self) -> bool:
@@ -40,7 +45,7 @@ class Table:
 
     def take(self, rows: IntArray) -> Self:
         """Return those rows, in that order."""
-        return type(self)(self.values.T.take(rows, axis=1).T, self.columns)
+        return replace(self, values=self.values.T.take(rows, axis=1).T)
 
     @cached_property
     def has_missing(self) -> bool:
@@ -49,3 +54,8 @@ class Table:
     def incomplete_rows(self) -> BoolArray:
         """Mark the rows that have a missing value."""
         return np.asarray(np.isnan(self.values).any(axis=1))
+
+    def incomplete_columns(self) -> str:
+        """Name the columns that have a missing value, for a message."""
+        holed = np.flatnonzero(np.isnan(self.values).any(axis=0))
+        return listed([self.columns[j].name for j in holed])

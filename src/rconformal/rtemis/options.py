@@ -13,7 +13,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rconformal._errors import InputValueError, RtemisTypeError, RtemisUnsupportedError
+from rconformal._errors import (
+    InputValueError,
+    RtemisRangeError,
+    RtemisTypeError,
+    RtemisUnsupportedError,
+)
 from rconformal.r.stream import LARGEST_SEED
 
 _VECTORS = (list, tuple, range, np.ndarray, pd.Series, pd.Index)
@@ -75,6 +80,17 @@ class Whole(Number):
 
 
 @dataclass(frozen=True)
+class Count(Whole):
+    """A whole number from 1. R reports a smaller one as a range error."""
+
+    def _one(self, name: str, value: Any) -> Any:
+        count = super()._one(name, value)
+        if count < 1:
+            raise RtemisRangeError(f"`{name}` must be at least 1; got {count}.")
+        return count
+
+
+@dataclass(frozen=True)
 class Flag(Rule):
     """True or False."""
 
@@ -123,3 +139,10 @@ def checked(rules: Mapping[str, Rule], arguments: Mapping[str, Any]) -> dict[str
     {'n': 5, 'seed': None}
     """
     return {name: rule(name, arguments[name]) for name, rule in rules.items()}
+
+
+def require_config(name: str, value: object, kind: type, example: str) -> None:
+    """Refuse a value that is neither None nor what a ``setup_*`` function of that kind returns."""
+    if value is not None and not isinstance(value, kind):
+        got = "a function or class: call it" if callable(value) else type(value).__name__
+        raise RtemisTypeError(f"`{name}` must be, for example, `{example}`; got {got}.")

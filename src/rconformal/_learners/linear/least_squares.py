@@ -16,7 +16,7 @@ _HIGHEST_LEVERAGE = 0.99
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """The coefficients, intercept first and 0 where aliased; the columns kept; and their R of QR."""
+    """The coefficients, intercept first and 0 where aliased; the kept columns; their QR's R."""
 
     coefficients: FloatArray
     kept: IntArray

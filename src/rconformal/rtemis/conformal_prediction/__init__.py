@@ -1,0 +1,1 @@
+"""`conformal`: from a model to prediction intervals and sets."""

@@ -1,0 +1,1 @@
+"""The way in for data frames, and how data are told apart."""

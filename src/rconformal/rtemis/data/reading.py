@@ -1,0 +1,80 @@
+"""A data frame as a table, by its own types. Nothing after this touches pandas until the result."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rconformal._arrays import FloatArray, by_column
+from rconformal._errors import RtemisTypeError
+from rconformal._learners.estimator import SourcedTable
+from rconformal._learners.table import Column, Kind, Table
+from rconformal.r.values import as_factor, as_frame, as_vector, label_texts, vector_type
+
+_NUMBER_KINDS: dict[str, Kind] = {"f": "double", "i": "integer", "u": "integer"}
+
+
+def require_frame(value: object, argument: str) -> pd.DataFrame:
+    """Return ``value`` as a pandas frame, or raise."""
+    frame = as_frame(value)
+    if frame is None:
+        hint = " For one row, write `x.iloc[[i]]`." if isinstance(value, pd.Series) else ""
+        raise RtemisTypeError(
+            f"`{argument}` must be a pandas or polars DataFrame; got {type(value).__name__}.{hint}"
+        )
+    return frame
+
+
+def read_table(frame: pd.DataFrame) -> Table:
+    """Read every column. The levels of a text column stand in order of appearance."""
+    names = label_texts(frame.columns)
+    kinds = [
+        _NUMBER_KINDS[dtype.kind]
+        for dtype in frame.dtypes.tolist()
+        if isinstance(dtype, np.dtype) and dtype.kind in _NUMBER_KINDS
+    ]
+    if len(kinds) == len(names):
+        return Table(by_column(frame.to_numpy(np.float64)).T, tuple(map(Column, names, kinds)))
+    values = np.empty((len(names), len(frame)))
+    columns = []
+    for j, (_, series) in enumerate(frame.items()):
+        column, values[j] = read_column(names[j], series)
+        columns.append(column)
+    return Table(values.T, tuple(columns))
+
+
+def read_source(source: pd.DataFrame | NDArray[Any]) -> SourcedTable:
+    """Read what an estimator will get untouched. An array's columns have no names."""
+    if isinstance(source, pd.DataFrame):
+        table = read_table(source)
+    else:
+        cells = source.reshape(len(source), int(np.prod(source.shape[1:])))
+        table = read_table(pd.DataFrame(cells, columns=[""] * cells.shape[1], copy=False))
+    return SourcedTable(table.values, table.columns, source)
+
+
+def read_column(name: str, value: Any) -> tuple[Column, FloatArray]:
+    """Read one vector or factor. Dates and other objects count as their text."""
+    factor = as_factor(value)
+    if factor is not None:
+        kind: Kind = "ordered" if factor.ordered else "factor"
+        return Column(name, kind, tuple(label_texts(factor.categories))), _doubles(factor.codes)
+    vector = as_vector(value)
+    if vector is None:
+        if not isinstance(value, pd.Series):
+            raise RtemisTypeError(f"`{name}` must be a vector; got {type(value).__name__}.")
+        vector = value.map(str).to_numpy(object)
+    if vector.dtype.kind in _NUMBER_KINDS:
+        # Nullable integers arrive as doubles once one is missing.
+        declared = getattr(getattr(value, "dtype", None), "kind", "")
+        kind = _NUMBER_KINDS.get(declared, _NUMBER_KINDS[vector.dtype.kind])
+        return Column(name, kind), vector.astype(np.float64, copy=False)
+    if vector_type(vector) == "logical":
+        return Column(name, "logical", ("FALSE", "TRUE")), vector.astype(np.float64)
+    codes, labels = pd.factorize(vector)
+    return Column(name, "character", tuple(label_texts(labels))), _doubles(codes)
+
+
+def _doubles(codes: NDArray[Any]) -> FloatArray:
+    return np.where(codes < 0, np.nan, codes)

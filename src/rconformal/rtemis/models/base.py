@@ -1,0 +1,69 @@
+"""What single and resampled models share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar, Literal
+
+import pandas as pd
+
+from rconformal._arrays import FloatArray
+from rconformal._learners.table import Column, Table
+from rconformal.rtemis.data.fingerprint import DataFingerprint
+from rconformal.rtemis.data.inputs import Inputs
+from rconformal.rtemis.execution.configs import ExecutionConfig
+from rconformal.rtemis.models.sample import probability_matrix
+from rconformal.rtemis.models.summary import Summary
+
+SampleName = Literal["training", "validation", "test"]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Model(ABC):
+    """A model from `train`. Read a property as ``model.y_test`` or ``model["y_test"]``."""
+
+    type: ClassVar[Literal["Regression", "Classification"]]
+
+    inputs: Inputs
+    outcome_column: Column
+    execution_config: ExecutionConfig | None = None
+    question: str | None = None
+    data_fingerprint: DataFingerprint | None = None
+
+    @property
+    @abstractmethod
+    def algorithm(self) -> str:
+        """The learner's name, such as ``"GLM"``."""
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The class labels in level order; none for a regression."""
+        return self.outcome_column.levels
+
+    @abstractmethod
+    def summary(self) -> Summary:
+        """Collect what the printout and `describe` say."""
+
+    def __repr__(self) -> str:
+        return self.summary().printout()
+
+    def __getitem__(self, name: str) -> Any:
+        try:
+            return getattr(self, name)
+        except AttributeError:
+            raise KeyError(f"A {type(self).__name__} has no property {name!r}.") from None
+
+    def read_newdata(self, newdata: object) -> tuple[Table, pd.Index]:
+        """Return the checked predictors, and their row labels."""
+        source = self.inputs.source(newdata, "newdata")
+        index = source.index if isinstance(source, pd.DataFrame) else pd.RangeIndex(len(source))
+        return self.inputs.read(source, "newdata"), index
+
+    def _presented(self, predicted: FloatArray, index: pd.Index) -> Any:
+        return probability_matrix(predicted, self.classes, index) if self.classes else predicted
+
+
+def by_sample(read: Callable[..., Any], *samples: SampleName) -> list[Any]:
+    """Make one property for each sample, such as ``y_training`` and ``y_test``."""
+    return [property(partial(read, name=name)) for name in samples]

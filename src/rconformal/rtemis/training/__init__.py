@@ -1,0 +1,1 @@
+"""`train`: from a data frame to a single or a resampled model."""
