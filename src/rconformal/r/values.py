@@ -203,7 +203,8 @@ def _from_numpy(array: Vector) -> Vector | None:
 def _from_extension(array: Any) -> Vector | None:
     factor = as_factor(array)
     if factor is not None:
-        return np.array([*label_texts(factor.categories), None], object)[factor.codes]
+        labels: Vector = np.array([*label_texts(factor.categories), None], object)
+        return labels[np.asarray(factor.codes, np.intp)]
     kind = array.dtype.kind
     if kind in "fiub" and not array.isna().any():
         return _from_numpy(np.asarray(array, getattr(array.dtype, "numpy_dtype", None)))

@@ -1,6 +1,8 @@
 """The pieces of rtemis's printouts. No result ends in a newline."""
 
 import math
+import sys
+import time
 from collections.abc import Mapping
 from itertools import islice
 
@@ -36,6 +38,12 @@ def dd_sci(x: float, decimal_places: int = 2) -> str:
     if x != 0 and round_doubles(number, 2)[0] == 0:
         return format_number(x, digits=2, scientific=True)
     return format_number(rounded, nsmall=decimal_places)
+
+
+def note(text: str, verbosity: int) -> None:
+    """Write a timestamped progress line to stderr, from ``verbosity`` 1 up."""
+    if verbosity >= 1:
+        print(time.strftime("%Y-%m-%d %H:%M:%S"), text, file=sys.stderr)
 
 
 def class_line(name: str, pad: int = 0) -> str:

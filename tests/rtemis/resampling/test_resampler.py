@@ -111,3 +111,10 @@ def test_unknown_resamples_and_masks_are_refused():
         folds["Fold_0"]
     with pytest.raises(rt.RtemisTypeError, match="flatnonzero"):
         rt.setup_Custom([[True, False, True]])
+
+
+def test_fewer_bins_are_noted_unless_silenced(capsys):
+    rt.resample([0, 1] * 4, rt.setup_KFold(2), verbosity=0)
+    assert not capsys.readouterr().err
+    rt.resample([0, 1] * 4, rt.setup_KFold(2))
+    assert "Using 2 bins, not 4" in capsys.readouterr().err

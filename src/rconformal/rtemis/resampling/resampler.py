@@ -10,6 +10,7 @@ from rconformal._arrays import IntArray
 from rconformal._errors import InputValueError, RtemisDimError, RtemisRangeError, RtemisTypeError
 from rconformal.r.stream import Stream, global_stream
 from rconformal.r.values import as_factor, as_frame, as_vector, label_texts
+from rconformal.rtemis.printing import note
 from rconformal.rtemis.resampling import draws
 from rconformal.rtemis.resampling.configs import (
     BootstrapConfig,
@@ -43,7 +44,7 @@ def resample(x: Any, config: ResamplerConfig = _DEFAULT, verbosity: int = 1) -> 
         The result of `setup_KFold`, `setup_StratSub`, `setup_StratBoot`, `setup_Bootstrap`,
         `setup_LOOCV` or `setup_Custom`.
     verbosity
-        Accepted for R's sake; nothing is written.
+        From 1 up, a note goes to stderr when the config's number of bins is lowered.
 
     Examples
     --------
@@ -51,7 +52,11 @@ def resample(x: Any, config: ResamplerConfig = _DEFAULT, verbosity: int = 1) -> 
     >>> folds["Fold_1"], folds.held_out_rows(0)
     (array([1, 2, 5, 6]), array([0, 3, 4, 7]))
     """
-    return draw_resamples(config, x, global_stream())
+    resampler = draw_resamples(config, x, global_stream())
+    asked, used = (getattr(each, "strat_n_bins", None) for each in (config, resampler.config))
+    if asked != used:
+        note(f"Using {used} bins, not {asked}: there are only {used} distinct values.", verbosity)
+    return resampler
 
 
 def draw_resamples(config: ResamplerConfig, x: object, stream: Stream) -> Resampler:
