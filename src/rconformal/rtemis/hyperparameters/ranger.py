@@ -11,7 +11,7 @@ from rconformal._errors import (
 )
 from rconformal._learners.protocol import Fitted, Task
 from rconformal.rtemis.hyperparameters.base import Hyperparameters, TuneOver
-from rconformal.rtemis.options import Flag, NotPorted, Number, Rule, Whole
+from rconformal.rtemis.options import Count, Flag, NotPorted, Number, Rule, Whole
 
 _GROWTH = (
     "num_trees",
@@ -36,13 +36,13 @@ class RangerHyperparameters(Hyperparameters):
         | {"splitrule", "num_random_splits", "alpha", "minprop", "regularization_factor"}
     )
     rules: ClassVar[Mapping[str, Rule]] = {
-        "num_trees": Whole(1),
-        "mtry": Whole(1, nullable=True),
+        "num_trees": Count(),
+        "mtry": Count(nullable=True),
         "importance": NotPorted("impurity"),
         "write_forest": NotPorted(True),
         "probability": NotPorted(False),
-        "min_node_size": Whole(1, nullable=True),
-        "min_bucket": Whole(1, nullable=True),
+        "min_node_size": Count(nullable=True),
+        "min_bucket": Count(nullable=True),
         "max_depth": Whole(0, nullable=True),
         "replace": Flag(),
         "sample_fraction": Number(0, 1, "(]"),
@@ -139,8 +139,11 @@ def setup_Ranger(
     """Set up a random forest, as R's ``setup_Ranger`` does. It is `train`'s default learner.
 
     The trees are those that ranger 0.18.0 grows on Linux. A factor is split in the order of its
-    levels, and missing predictor values are allowed. An option that is not listed below is accepted
-    at its default only.
+    levels. An option that is not listed below is accepted at its default only.
+
+    Predictors may have missing values. In a regression, ranger's score for them favours lopsided
+    splits, the more so the further the outcome lies from 0. The guarantees hold, but imputing
+    with `setup_SupervisedPreprocessor` often gives much narrower intervals.
 
     Parameters
     ----------
