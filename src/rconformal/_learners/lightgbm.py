@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -73,17 +73,12 @@ def fit_lightgbm(
     parameters = _parameters(settings, task)
     factors = [i for i, column in enumerate(task.features.columns) if column.is_factor]
     with _lightgbm() as lightgbm:
-        training = lightgbm.Dataset(
-            task.features.values,
-            task.outcome,
-            weight=task.weights,
-            categorical_feature=factors,
-            params=parameters,
-        )
+        dataset = partial(lightgbm.Dataset, categorical_feature=factors, params=parameters)
+        training = dataset(task.features.values, task.outcome, weight=task.weights)
         booster = lightgbm.Booster(parameters, training)
         if task.validation is not None:
             features, outcome = task.validation
-            booster.add_valid(training.create_valid(features.values, outcome), "validation")
+            booster.add_valid(dataset(features.values, outcome, reference=training), "validation")
         best_round = _boost(booster, task, n_rounds, patience)
         text = booster.model_to_string(num_iteration=best_round)
         if parameters["boosting"] == "rf" and _SINGLE_LEAF_TREE.search(text):

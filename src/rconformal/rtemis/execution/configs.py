@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar, Literal, get_args
 
-from rconformal._errors import InputValueError, RtemisRangeError
+from rconformal._errors import InputValueError
 from rconformal.r.stream import global_stream
-from rconformal.rtemis.options import NotPorted, Text, Whole, checked
+from rconformal.rtemis.options import Count, NotPorted, Text, Whole, checked
 from rconformal.rtemis.printing import class_line, format_list
 
 OnError = Literal["continue", "stop", "stop_outer"]
@@ -23,20 +23,7 @@ _PLANS = (
     "mirai_multisession",
 )
 _CORES_LEFT_FREE = 3
-
-
-@dataclass(frozen=True)
-class _Workers(Whole):
-    """A count of workers. R reports one under 1 as a range error."""
-
-    def _one(self, name: str, value: Any) -> Any:
-        count = super()._one(name, value)
-        if count < 1:
-            raise RtemisRangeError(f"`{name}` must be at least 1, or None; got {count}.")
-        return count
-
-
-_WORKERS = _Workers(nullable=True)
+_WORKERS = Count(nullable=True)
 _RULES = {
     "on_error": Text(get_args(OnError)),
     "shared_memory": Text(get_args(SharedMemory)),

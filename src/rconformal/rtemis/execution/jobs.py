@@ -37,10 +37,8 @@ def run_jobs(
     results: dict[str, Result] = {}
     failures: dict[str, Exception] = {}
     waiting = deque(zip(jobs.values(), substreams(execution.seed, len(jobs)), strict=True))
-    with (
-        progress_bar(_NOUNS[level].capitalize(), show=verbosity > 0) as report,
-        closing(_outcomes(waiting, execution, level)) as outcomes,
-    ):
+    outcomes = _outcomes(waiting, execution, level)
+    with closing(outcomes), progress_bar(_NOUNS[level].capitalize(), show=verbosity > 0) as report:
         for done, (name, outcome) in enumerate(zip(jobs, outcomes, strict=True), 1):
             if not isinstance(outcome, Exception):
                 results[name] = outcome

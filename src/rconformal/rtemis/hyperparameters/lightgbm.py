@@ -18,7 +18,7 @@ from rconformal.rtemis.hyperparameters.lightgbm_options import (
     Option,
     tunable,
 )
-from rconformal.rtemis.options import NotPorted, Number, Text, Whole
+from rconformal.rtemis.options import Count, NotPorted, Number, Text, Whole
 
 # The settings that are rtemis's own, and do not go to LightGBM.
 _OWN = ("max_nrounds", "force_nrounds", "nrounds", "best_iter", "early_stopping_rounds", "ifw")
@@ -122,17 +122,17 @@ class LightGBMHyperparameters(_LightHyperparameters):
 
     algorithm = "LightGBM"
     options: ClassVar[Mapping[str, Option]] = {
-        "max_nrounds": Option(Whole(1), 1000),
-        "force_nrounds": Option(Whole(1)),
-        "early_stopping_rounds": Option(Whole(1), 10),
-        "num_leaves": tunable(Whole(1), 8),
+        "max_nrounds": Option(Count(), 1000),
+        "force_nrounds": Option(Count()),
+        "early_stopping_rounds": Option(Count(), 10),
+        "num_leaves": tunable(Count(), 8),
         "max_depth": tunable(Whole(), -1),
         "learning_rate": tunable(FRACTION, 0.01),
         "feature_fraction": tunable(FRACTION, 1.0),
         "bagging_fraction": tunable(FRACTION, 1.0),
-        "bagging_freq": tunable(Whole(1), 1),
+        "bagging_freq": tunable(Count(), 1),
         **GENERAL,
-        "nrounds": Option(Whole(1)),
+        "nrounds": Option(Count()),
         "best_iter": Option(Number(0)),
         **OBJECTIVE,
         **BOOSTING,
@@ -179,8 +179,8 @@ class LightRFHyperparameters(_LightHyperparameters):
         "learning_rate": Option(Number(), 1.0),
         "bagging_freq": Option(Whole(), 1),
         "early_stopping_rounds": Option(Whole(), -1),
-        "nrounds": tunable(Whole(1), 500),
-        "num_leaves": tunable(Whole(1), 4096),
+        "nrounds": tunable(Count(), 500),
+        "num_leaves": tunable(Count(), 4096),
         "max_depth": tunable(Whole(), -1),
         "feature_fraction": tunable(FRACTION),
         "bagging_fraction": tunable(FRACTION, 0.623),

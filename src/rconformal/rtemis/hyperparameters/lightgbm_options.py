@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rconformal.rtemis.options import Flag, Number, Rule, Text, Whole
+from rconformal.rtemis.options import Count, Flag, Number, Rule, Text, Whole
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ _AVERAGED = (
 GENERAL = {
     "lambda_l1": tunable(_NOT_NEGATIVE, 0.0),
     "lambda_l2": tunable(_NOT_NEGATIVE, 0.0),
-    "max_cat_threshold": tunable(Whole(1), 32),
-    "min_data_per_group": tunable(Whole(1), 32),
+    "max_cat_threshold": tunable(Count(), 32),
+    "min_data_per_group": tunable(Count(), 32),
     "linear_tree": tunable(Flag(), False),
     "ifw": tunable(Flag(), False),
     "objective": Option(Text()),

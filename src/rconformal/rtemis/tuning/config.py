@@ -61,9 +61,7 @@ class GridSearchConfig:
         return self.config[name]
 
     def __repr__(self) -> str:
-        return (
-            f"{class_line('GridSearch TunerConfig')}\n{format_list(self.config, classes=True)}"
-        )
+        return f"{class_line('GridSearch TunerConfig')}\n{format_list(self.config, classes=True)}"
 
     def _r_print(self) -> str:
         return f"{self!r}\n "

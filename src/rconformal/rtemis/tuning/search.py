@@ -13,11 +13,13 @@ import pandas as pd
 from rconformal._arrays import FloatArray, read_only
 from rconformal._errors import InputValueError, RtemisRangeError, RtemisRuntimeError
 from rconformal._learners.protocol import Task
+from rconformal._learners.table import Column
 from rconformal.r.stream import Stream
 from rconformal.rtemis.data.dataset import Dataset
 from rconformal.rtemis.execution.configs import ExecutionConfig
 from rconformal.rtemis.execution.jobs import run_jobs
 from rconformal.rtemis.hyperparameters.base import Hyperparameters, r_name, value_text
+from rconformal.rtemis.printing import note
 from rconformal.rtemis.resampling.configs import ResamplerConfig
 from rconformal.rtemis.resampling.resampler import draw_resamples
 from rconformal.rtemis.resampling.splits import Resampler
@@ -66,6 +68,11 @@ def tune(
         for candidate, by_fold in zip(recipes, labels, strict=True)
         for fold, label in enumerate(by_fold)
     }
+    note(
+        f"Tuning {asked.algorithm} by {config.description} with {folds.description}: "
+        f"{len(jobs)} fits...",
+        verbosity,
+    )
     trials = run_jobs(jobs, execution, "tuning", verbosity)
 
     found = next(iter(trials.values())).found
@@ -75,7 +82,9 @@ def tune(
     training = _by_metric([total.training for total in totals], names)
     validation = _by_metric([total.validation for total in totals], names)
     best = _first_best(validation, config, asked)
-    return Tuner(asked, config, folds.config, len(grid), columns, training, validation, best)
+    tuner = Tuner(asked, config, folds.config, len(grid), columns, training, validation, best)
+    note(f"Best by {config.metric}: {_settings_text(tuner.best_hyperparameters)}.", verbosity)
+    return tuner
 
 
 def _with_metric(config: GridSearchConfig, names: tuple[str, ...]) -> GridSearchConfig:
@@ -111,28 +120,28 @@ def _checked_grid(data: Dataset, recipe: Recipe, stream: Stream) -> list[dict[st
 
 
 def _inner_folds(data: Dataset, config: ResamplerConfig, stream: Stream) -> Resampler:
-    """Resample a frame of the outcome and of the predictors that the resampler names."""
-    wanted = [
-        (column, values)
-        for column, values in zip(data.features.columns, data.features.values.T, strict=True)
-        if config.stratify_var is not None or config.id_strat is not None
-    ]
-    columns = {
-        column.name: pd.Categorical.from_codes(_codes(values), pd.Index(column.levels))
-        if column.levels
-        else values
-        for column, values in [*wanted, (data.outcome_column, data.outcome)]
-    }
-    return draw_resamples(config, pd.DataFrame(columns, copy=False), stream)
+    columns = [(data.outcome_column, data.outcome)]
+    if config.id_column is not None or getattr(config, "stratify_var", None) is not None:
+        columns[:0] = zip(data.features.columns, data.features.values.T, strict=True)
+    frame = pd.DataFrame({column.name: _decoded(column, values) for column, values in columns})
+    return draw_resamples(config, frame, stream)
 
 
-def _codes(values: FloatArray) -> Any:
-    return np.nan_to_num(values, nan=-1).astype(np.int64)
+def _decoded(column: Column, values: FloatArray) -> FloatArray | pd.Categorical:
+    if not column.levels:
+        return values
+    codes = np.nan_to_num(values, nan=-1).astype(np.int64)
+    return pd.Categorical.from_codes(codes, pd.Index(column.levels))
 
 
 def _label(position: int, values: dict[str, Any], fold: str) -> str:
-    settings = ", ".join(f"{r_name(name)}={value_text(value)}" for name, value in values.items())
-    return f"Combination {position + 1} ({settings}) on {fold}" if values else f"Inner {fold}"
+    if not values:
+        return f"Inner {fold}"
+    return f"Combination {position + 1} ({_settings_text(values)}) on {fold}"
+
+
+def _settings_text(values: dict[str, Any]) -> str:
+    return ", ".join(f"{r_name(name)}={value_text(value)}" for name, value in values.items())
 
 
 def _run_trial(
