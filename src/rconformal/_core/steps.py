@@ -16,7 +16,7 @@ from rconformal._jit import inlined, kernel
 
 _BUCKETS_PER_EDGE = 16
 # More buckets than this would fall out of the processor's cache.
-_CACHED_BUCKETS = 2**16
+_CACHED_BUCKETS = 2**19
 
 #: Whether positions are log odds; the first position; buckets per unit; the last bucket.
 _Grid = tuple[bool, float, float, float]
@@ -93,7 +93,8 @@ def _position(score: float, log_odds: bool) -> float:
     # A positive double's bits rise with it, and nearly as its logarithm does.
     share = min(max(score, 0.0), 1.0)
     event, other = np.float64(share + 2.0**-60), np.float64((1 - share) + 2.0**-53)
-    return float(event.view(np.int64) - other.view(np.int64))
+    # Through 32 bits, because processors convert those in bulk.
+    return float(np.int32((event.view(np.int64) - other.view(np.int64)) >> 28))
 
 
 @inlined
@@ -101,7 +102,7 @@ def _bucket(score: float, grid: _Grid) -> np.uint32:
     log_odds, origin, scale, last = grid
     place = (_position(score, log_odds) - origin) * scale
     # NaN, from an overflow times a scale of 0, fails the test and joins the only bucket in use.
-    return np.uint32(min(place, last) if place > 0 else 0.0)
+    return np.uint32(np.int32(min(place if place > 0 else 0.0, last)))
 
 
 @kernel
@@ -139,10 +140,10 @@ def _look_up(
             cells[i] = _bucket(part[i], grid)
         count = 0
         for i in range(part.size):
-            bucket = cells[i]
-            cells[i], ends[i] = first_cell[bucket], first_cell[bucket + 1]
-            unsettled[count] = i
-            count += cells[i] < ends[i]
+            low, high = first_cell[cells[i]], first_cell[np.uint32(cells[i] + 1)]
+            cells[i], ends[i] = low, high
+            unsettled[np.uint32(count)] = i
+            count += low < high
         while count:
             searched, count = count, 0
             for j in range(searched):
@@ -151,10 +152,11 @@ def _look_up(
                 middle = np.uint32((low + high) >> 1)
                 above = edges[middle] <= part[row]
                 # Arithmetic in place of a branch that would be wrong half of the time.
-                cells[row] = low + above * (middle + 1 - low)
-                ends[row] = middle + above * (high - middle)
-                unsettled[count] = row
-                count += cells[row] < ends[row]
+                low = np.uint32(low + above * (middle + 1 - low))
+                high = np.uint32(middle + above * (high - middle))
+                cells[row], ends[row] = low, high
+                unsettled[np.uint32(count)] = row
+                count += int(low < high)
         for quantity in range(table.shape[0]):
             source, target = table[quantity], found[quantity, start : start + batch]
             for i in range(part.size):

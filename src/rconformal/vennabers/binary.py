@@ -13,7 +13,7 @@ from rconformal._arrays import BoolArray, FloatArray, IntArray
 from rconformal.r.graphics import Graphics, Style
 from rconformal.r.numbers import format_number
 from rconformal.r.rounding import round_doubles
-from rconformal.vennabers.calibrator import Calibrator
+from rconformal.vennabers.calibrator import Calibrator, CrossCalibrator
 from rconformal.vennabers.inputs import number_table, number_vector
 from rconformal.vennabers.options import LOSSES, Loss, choice, choices
 from rconformal.vennabers.plots.maps import DIAGRAMS, Curve, Diagram, Panel, plot_maps
@@ -155,16 +155,8 @@ class VennAbers(Calibrator, Classifier):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CrossVennAbers(Classifier):
-    """A cross Venn-Abers calibrator of 0/1 labels, as `cross_venn_abers` returns it.
-
-    Attributes
-    ----------
-    calibrators : dict of VennAbers
-        Each fold's calibrator, by ID, in order of first appearance.
-    """
-
-    calibrators: dict[str, VennAbers]
+class CrossVennAbers(CrossCalibrator[VennAbers], Classifier):
+    """A cross Venn-Abers calibrator of 0/1 labels, as `cross_venn_abers` returns it."""
 
     @classmethod
     def from_arrays(
@@ -177,16 +169,6 @@ class CrossVennAbers(Classifier):
         """Fit checked data, given the rows of each fold."""
         fit = VennAbers.from_arrays
         return cls({fold: fit(events[own], scores[own], precision) for fold, own in rows.items()})
-
-    @property
-    def folds(self) -> tuple[str, ...]:
-        """The fold IDs."""
-        return tuple(self.calibrators)
-
-    @property
-    def observations(self) -> int:
-        """The number of calibration rows in all folds."""
-        return sum(each.observations for each in self.calibrators.values())
 
     def predict(self, newdata: object, *, loss: Loss = "log", type: OutputType = "response") -> Any:
         """Calibrate new probabilities. Mirrors R's ``predict.cross_venn_abers``.

@@ -1,8 +1,8 @@
-"""What the binary and the regression calibrator share: two bounds, stored at each knot."""
+"""What the binary and the regression calibrators share."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 
@@ -59,3 +59,29 @@ class Calibrator:
         from rconformal._core.steps import Steps
 
         return Steps.of(self.knots, self.lower, self.upper)
+
+
+_Fold = TypeVar("_Fold", bound=Calibrator)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CrossCalibrator(Generic[_Fold]):
+    """One calibrator for each fold.
+
+    Attributes
+    ----------
+    calibrators : dict of Calibrator
+        Each fold's calibrator, by ID, in order of first appearance.
+    """
+
+    calibrators: dict[str, _Fold]
+
+    @property
+    def folds(self) -> tuple[str, ...]:
+        """The fold IDs."""
+        return tuple(self.calibrators)
+
+    @property
+    def observations(self) -> int:
+        """The number of calibration rows in all folds."""
+        return sum(each.observations for each in self.calibrators.values())

@@ -13,7 +13,7 @@ import pandas as pd
 from rconformal._arrays import FloatArray
 from rconformal.r.graphics import Graphics, Limits, Style
 from rconformal.r.printing import list_printout
-from rconformal.vennabers.calibrator import Calibrator
+from rconformal.vennabers.calibrator import Calibrator, CrossCalibrator
 from rconformal.vennabers.folds import read_folds
 from rconformal.vennabers.inputs import number_table, number_vector, regression_data
 from rconformal.vennabers.options import NOT_GIVEN, NotGiven, choice, choices, fraction, whole
@@ -119,16 +119,8 @@ class VennAbersRegression(Calibrator):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CrossVennAbersRegression:
-    """A cross regression calibrator, as `cross_venn_abers_regression` returns it.
-
-    Attributes
-    ----------
-    calibrators : dict of VennAbersRegression
-        Each fold's calibrator, by ID, in order of first appearance.
-    """
-
-    calibrators: dict[str, VennAbersRegression]
+class CrossVennAbersRegression(CrossCalibrator[VennAbersRegression]):
+    """A cross regression calibrator, as `cross_venn_abers_regression` returns it."""
 
     @classmethod
     def from_arrays(
@@ -142,16 +134,6 @@ class CrossVennAbersRegression:
             except ValueError as error:
                 raise ValueError(f"Fold ‘{fold}’: {error}") from None
         return cls(calibrators)
-
-    @property
-    def folds(self) -> tuple[str, ...]:
-        """The fold IDs."""
-        return tuple(self.calibrators)
-
-    @property
-    def observations(self) -> int:
-        """The number of calibration rows in all folds."""
-        return sum(each.observations for each in self.calibrators.values())
 
     def predict(self, newdata: object, *, type: Literal["response", "details"] = "response") -> Any:
         """Calibrate new predictions. Mirrors R's ``predict.cross_venn_abers_regression``.
@@ -221,7 +203,7 @@ def venn_abers_regression(
     truth, prediction : vectors of k finite numbers
         There must be at least ``2 * m + 1``.
     m : int, default 1
-        The number of labels at each end that are moderated. A larger one narrows the bounds.
+        The number of labels at each end that are moderated. More clips more outliers.
     epsilon : float, optional
         In place of ``m``, which becomes ``floor(epsilon * (k + 1) / 2)``. It is no error rate.
 
