@@ -16,9 +16,9 @@ from rconformal.vennabers.workflows.settings import Settings
 
 
 def read_features(argument: str, X: Any, settings: Settings, columns: list[Hashable] | None) -> Any:
-    """Return a frame's ``columns``, or else all but the outcome. Other containers pass as they are."""
+    """Return a frame's ``columns``, or else all but the outcome. Other containers stay whole."""
     if as_frame(X) is None:
-        if not (hasattr(X, "__len__") or hasattr(X, "__array__")) or isinstance(X, str | dict):
+        if not (hasattr(X, "__len__") or hasattr(X, "__array__")) or type(X) in (str, dict, set):
             raise TypeError(
                 f"`{argument}` must be a data frame, an array or a list of rows; got "
                 f"{type(X).__name__}."

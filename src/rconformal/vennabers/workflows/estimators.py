@@ -27,6 +27,7 @@ class VennAbersWorkflow(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc
     """What the classifier and the regressor share."""
 
     _regression: ClassVar[bool]
+    _columns: list[Hashable] | None
     workflow: Any
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -44,7 +45,7 @@ class VennAbersWorkflow(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc
         fitted = fit_workflow(self, sample, settings)
         features = sample.features
         validate_data(self, features, skip_check_array=True)
-        self._columns = features.columns.tolist() if isinstance(features, pd.DataFrame) else None
+        self._columns = list(features.columns) if isinstance(features, pd.DataFrame) else None
         self._fitted = fitted
         whole = None if settings.pairwise else fitted.components[0]
         self.folds_ = whole and whole.folds
@@ -127,8 +128,8 @@ class VennAbersWorkflow(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc
         columns = self._columns if by_name else settings.predictors
         features = read_features(argument, X, settings, columns)
         names = features.columns.tolist() if isinstance(features, pd.DataFrame) else None
-        # A vector may be a corpus of texts. If it is not, the model explains how to reshape it.
-        if (names is None or names != self._columns) and getattr(features, "ndim", None) != 1:
+        # A list or vector may hold texts or records. If not, the model explains how to reshape it.
+        if (names is None or names != self._columns) and getattr(features, "ndim", 1) != 1:
             validate_data(self, features, reset=False, skip_check_array=True)
             # scikit-learn compares only names that are strings.
             if names is not None and self._columns is not None:

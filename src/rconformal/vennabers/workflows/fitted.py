@@ -95,7 +95,7 @@ class ClassPairs(Classifier):
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """The search for calibration options, the rows S that it ran on, and the rows F that it left."""
+    """The search for calibration options, the rows S that it ran on, and the other rows, F."""
 
     search: Any
     selection_rows: IntArray

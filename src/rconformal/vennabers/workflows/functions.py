@@ -104,8 +104,8 @@ def calibrated_workflow(
     estimator = _specify(locals())
     if _is_fitted(workflow) and not estimator._settings().frozen:
         raise ValueError(
-            "`workflow` is already fitted, and would be trained anew. Pass `sklearn.clone(workflow)`"
-            ", or keep the model as it is with `calibrate_workflow`."
+            "`workflow` is already fitted, and would be trained anew. Pass `clone(workflow)`, "
+            "or keep the model as it is with `calibrate_workflow`."
         )
     return estimator
 

@@ -2,8 +2,8 @@
 
 import reprlib
 from collections.abc import Hashable, Iterable
-from numbers import Integral
 
+import numpy as np
 import pandas as pd
 
 from rconformal.r.values import as_frame
@@ -21,7 +21,7 @@ def check_names(subject: str, names: Iterable[Hashable]) -> None:
 
 def read_name(argument: str, value: object) -> Hashable:
     """Read one column name."""
-    if not isinstance(value, str | Integral) or isinstance(value, bool) or value == "":
+    if not isinstance(value, str | int | np.integer) or isinstance(value, bool) or value == "":
         raise TypeError(f"`{argument}` must be the name of one column; got {reprlib.repr(value)}.")
     return value
 

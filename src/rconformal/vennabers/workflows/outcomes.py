@@ -1,6 +1,6 @@
 """The outcome of a workflow: finite numbers, or classes in R's level order."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -54,7 +54,7 @@ class Levels:
         return pd.Categorical.from_codes(codes, dtype=self.dtype, validate=False)
 
 
-def read_numbers(y: object, name: str) -> FloatArray:
+def read_numbers(y: object, name: Hashable) -> FloatArray:
     """Read the outcome of a regression."""
     vector = _read_vector(y, name)
     if as_factor(y) is not None or vector.dtype.kind not in "fi":
@@ -66,7 +66,7 @@ def read_numbers(y: object, name: str) -> FloatArray:
     return vector.astype(np.float64)
 
 
-def read_classes(y: object, name: str) -> tuple[IntArray, Levels]:
+def read_classes(y: object, name: Hashable) -> tuple[IntArray, Levels]:
     """Read class labels as positions among a Categorical's categories, or the sorted labels."""
     factor = as_factor(y)
     if factor is not None:
@@ -74,24 +74,27 @@ def read_classes(y: object, name: str) -> tuple[IntArray, Levels]:
         levels = Levels(np.array(factor.categories), True, bool(factor.ordered))
     else:
         codes, labels = _factorise(_read_vector(y, name), name)
-        plain = isinstance(y, np.ndarray) and y.dtype != object
-        levels = Levels(labels.astype(y.dtype) if plain else labels)
+        if isinstance(y, np.ndarray) and y.dtype != object:
+            labels = labels.astype(y.dtype)
+        levels = Levels(labels)
     _refuse(codes < 0, name, "a missing value (NaN)")
     check_names(f"The classes of {name!r}", levels.texts)
     return codes.astype(np.int64), levels
 
 
-def _read_vector(y: Any, name: str) -> NDArray[Any]:
+def _read_vector(y: Any, name: Hashable) -> NDArray[Any]:
     vector = as_vector(y) if as_frame(y) is None else None
     if vector is None:
         # A single column passes with scikit-learn's warning; a wider table gets its error.
         vector = as_vector(column_or_1d(y, warn=True))
     if vector is None:
         raise TypeError(f"The outcome {name!r} must have one value for each row.")
+    if vector.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported: the outcome {name!r} is complex.")
     return vector
 
 
-def _factorise(vector: NDArray[Any], name: str) -> tuple[NDArray[np.intp], NDArray[Any]]:
+def _factorise(vector: NDArray[Any], name: Hashable) -> tuple[NDArray[np.intp], NDArray[Any]]:
     if vector_type(vector) is None:
         raise ValueError(
             f"Unknown label type: the outcome {name!r} must hold only text, only whole numbers or "
@@ -106,7 +109,7 @@ def _factorise(vector: NDArray[Any], name: str) -> tuple[NDArray[np.intp], NDArr
     return codes, labels
 
 
-def _refuse(wrong: NDArray[np.bool_], name: str, what: str) -> None:
+def _refuse(wrong: NDArray[np.bool_], name: Hashable, what: str) -> None:
     if wrong.any():
         raise ValueError(
             f"The outcome {name!r} contains {what} at position {wrong.argmax()}. Drop such rows."

@@ -86,7 +86,10 @@ def read_plan(name: str, splits: object, n_rows: int) -> Plan:
     for fold in pairs:
         if not (isinstance(fold, str) and fold):
             raise ValueError(f"The fold ids in `{name}` must be nonempty strings; got {fold!r}.")
-    return {fold: _read_split(f"{fold} of `{name}`", pair, n_rows) for fold, pair in pairs.items()}
+    return {
+        fold: _read_split(f"{fold} of `{name}`" if len(pairs) > 1 else f"`{name}`", pair, n_rows)
+        for fold, pair in pairs.items()
+    }
 
 
 def only_split(name: str, plan: Plan) -> Split:

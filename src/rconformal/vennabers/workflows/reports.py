@@ -1,4 +1,4 @@
-"""The frames and dicts that R's ``predict``, ``venn_abers_details`` and ``venn_abers_tuning`` give."""
+"""A fitted workflow's answers, laid out as R's frames and lists."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -180,7 +180,7 @@ def venn_abers_schema(
 def venn_abers_encode(data: object, schema: Schema) -> pd.DataFrame:
     """Return a copy of ``data`` under the schema's names. Mirrors R's ``venn_abers_encode``.
 
-    The columns take the schema's order, and classes are matched by label. The outcome may be absent.
+    Columns take the schema's order, and classes are matched by label. The outcome may be absent.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""The options ``postprocessing`` and ``tuning``: dicts as the user writes them, read and checked."""
+"""The options ``postprocessing`` and ``tuning``: the user's dicts, read and checked."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields

@@ -16,9 +16,7 @@ from rconformal.vennabers.regression import (
     REGRESSION_COLUMNS,
     CrossVennAbersRegression,
     VennAbersRegression,
-)
-from rconformal.vennabers.regression import (
-    _moderation as resolve_moderation,
+    resolve_moderation,
 )
 from rconformal.vennabers.workflows import outputs
 from rconformal.vennabers.workflows.failures import located
@@ -159,4 +157,5 @@ def _as_taken(scores: Scores) -> Scores | FloatArray:
 
 
 def _by_fold(calibrator: Any) -> Mapping[str, Any]:
-    return getattr(calibrator, "calibrators", {INDUCTIVE_ID: calibrator})
+    is_cross = isinstance(calibrator, CrossVennAbers | CrossVennAbersRegression)
+    return dict(calibrator.calibrators) if is_cross else {INDUCTIVE_ID: calibrator}
