@@ -78,6 +78,10 @@ class RtemisNullInput(RtemisInputError, ValueError):
     """Something that is needed was not given (``rtemis_null_input``)."""
 
 
+class RtemisNaInput(RtemisInputError, ValueError):
+    """An argument holds a missing value (``rtemis_na_input``)."""
+
+
 class RtemisDimError(RtemisDataError):
     """The data have the wrong rows or columns (``rtemis_dim_error``)."""
 

@@ -9,12 +9,11 @@ import pandas as pd
 from rconformal._arrays import FloatArray
 from rconformal._errors import (
     InputValueError,
+    RtemisDimError,
     RtemisLengthError,
-    RtemisMissingData,
-    RtemisNullInput,
+    RtemisNaInput,
     RtemisRangeError,
     RtemisTypeError,
-    UnsupportedInputError,
 )
 from rconformal._learners.table import Table
 from rconformal.r.values import as_factor, as_number_matrix, as_numbers
@@ -23,7 +22,6 @@ from rconformal.rtemis.data.reading import read_column
 from rconformal.rtemis.execution.configs import ExecutionConfig, setup_SerialExecution
 from rconformal.rtemis.hyperparameters.base import Hyperparameters
 from rconformal.rtemis.hyperparameters.isotonic import setup_Isotonic
-from rconformal.rtemis.messages import note
 from rconformal.rtemis.models.calibrated import (
     PROBABILITY,
     CalibratedClassification,
@@ -33,6 +31,7 @@ from rconformal.rtemis.models.resampled import ClassificationRes
 from rconformal.rtemis.models.sample import Sample
 from rconformal.rtemis.models.single import Classification
 from rconformal.rtemis.options import require_config
+from rconformal.rtemis.printing import note
 from rconformal.rtemis.resampling.configs import ResamplerConfig, setup_KFold
 from rconformal.rtemis.training.entry import train
 
@@ -79,7 +78,7 @@ def calibrate(x: Any, *args: Any, **kwargs: Any) -> Any:
     if not isinstance(x, Classification | ClassificationRes):
         raise RtemisTypeError(f"`x` must be a classifier from `train`; got {type(x).__name__}.")
     if len(x.classes) != 2:
-        raise UnsupportedInputError(
+        raise RtemisDimError(
             f"`calibrate` takes two classes, and the model has {len(x.classes)}. For more, use "
             "`rconformal.vennabers.venn_abers`."
         )
@@ -154,7 +153,7 @@ def _probabilities(value: Any, classes: tuple[str, ...]) -> FloatArray:
     table = as_number_matrix(value)
     values = as_numbers(value) if table is None or table.shape[1] != 1 else table[:, 0]
     if values is None:
-        raise (RtemisNullInput if value is None or table is not None else RtemisTypeError)(
+        raise RtemisTypeError(
             f"`predicted_probabilities` must be one column of numbers: those of {classes[1]!r}."
         )
     if isinstance(value, pd.DataFrame) and list(value.columns) == [classes[0]]:
@@ -163,7 +162,7 @@ def _probabilities(value: Any, classes: tuple[str, ...]) -> FloatArray:
             f"{classes[1]!r}."
         )
     if np.isnan(values).any():
-        raise RtemisMissingData("`predicted_probabilities` has missing values. Drop those rows.")
+        raise RtemisNaInput("`predicted_probabilities` has missing values. Drop those rows.")
     if ((values < 0) | (values > 1)).any():
         raise RtemisRangeError("`predicted_probabilities` must lie between 0 and 1.")
     return values.copy()

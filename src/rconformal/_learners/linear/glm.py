@@ -1,5 +1,6 @@
 """Linear and logistic regression, started and stopped where R's ``glm`` starts and stops."""
 
+import warnings
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -30,14 +31,13 @@ class FittedGLM:
     beta: FloatArray
     estimated: IntArray
     logistic: bool = False
-    converged: bool = True
 
     @classmethod
     def fit(cls, task: Task) -> Self:
         design, matrix = _model_matrix(task.features)
         if task.n_classes:
-            solution, converged = _reweight(matrix, task.outcome, task.weights)
-            return cls(design, solution.coefficients, solution.kept, True, converged)
+            solution = _reweight(matrix, task.outcome, task.weights)
+            return cls(design, solution.coefficients, solution.kept, logistic=True)
         solution = solve(matrix, task.outcome, _root(task.weights))
         return cls(design, solution.coefficients, solution.kept)
 
@@ -89,10 +89,8 @@ def _odds(eta: FloatArray) -> FloatArray:
     return odds
 
 
-def _reweight(
-    matrix: FloatArray, outcome: FloatArray, weights: FloatArray | None
-) -> tuple[Solution, bool]:
-    """Fit by iteratively reweighted least squares; also say whether the deviance settled."""
+def _reweight(matrix: FloatArray, outcome: FloatArray, weights: FloatArray | None) -> Solution:
+    """Fit by iteratively reweighted least squares, and warn where R does."""
     prior = 1.0 if weights is None else weights
 
     def deviance(odds: FloatArray) -> float:
@@ -111,6 +109,14 @@ def _reweight(
         eta = linear_predictor(matrix, solution.coefficients[0], solution.coefficients[1:])
         odds = _odds(eta)
         previous, current = current, deviance(odds)
-        if abs(current - previous) / (0.1 + abs(current)) < _TOLERANCE:
-            return solution, True
-    return solution, False
+        if converged := abs(current - previous) / (0.1 + abs(current)) < _TOLERANCE:
+            break
+    if not converged or np.abs(eta).max() > _SATURATION:
+        problem = "gives some probabilities of 0 or 1" if converged else "did not converge"
+        warnings.warn(
+            f"The logistic regression {problem}: the predictors may separate the classes. Use "
+            "fewer of them, or `setup_GLMNET`.",
+            RuntimeWarning,
+            stacklevel=2,
+        )
+    return solution

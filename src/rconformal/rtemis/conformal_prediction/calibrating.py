@@ -33,12 +33,12 @@ from rconformal.rtemis.conformal_prediction.split import (
 )
 from rconformal.rtemis.data.dataset import Dataset
 from rconformal.rtemis.data.fingerprint import DataFingerprint
-from rconformal.rtemis.messages import note
 from rconformal.rtemis.models.calibrated import CalibratedClassificationRes
 from rconformal.rtemis.models.resampled import SupervisedRes
 from rconformal.rtemis.models.sample import Sample
 from rconformal.rtemis.models.single import Supervised
 from rconformal.rtemis.options import require_config
+from rconformal.rtemis.printing import note
 
 _GIVEN = "`calibration`"
 _STORED = "the stored test split"

@@ -60,7 +60,7 @@ def _require_fitted(estimator: Any) -> None:
 
 
 def _predictor_names(estimator: Any, calibration: Any) -> list[str]:
-    """Return the names that the estimator knows, else the calibration rows'; blanks for an array."""
+    """Return the names that the estimator knows, else the calibration rows', else blanks."""
     if hasattr(estimator, "feature_names_in_"):
         return label_texts(estimator.feature_names_in_)
     paired = isinstance(calibration, tuple) and len(calibration) == 2

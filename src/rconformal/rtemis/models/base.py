@@ -45,6 +45,20 @@ class Model(ABC):
     def summary(self) -> Summary:
         """Collect what the printout and `describe` say."""
 
+    def to_json(self) -> dict[str, Any]:
+        """Summarise the model, without its fit or its predictions. Mirrors ``rtemis::to_json``."""
+        summary = self.summary()
+        entries = {
+            "algorithm": self.algorithm,
+            "type": self.type,
+            "question": self.question,
+            "description": summary.description(),
+            "xnames": self["xnames"],
+            "n_features": len(self["xnames"]),
+            **summary.figures(),
+        }
+        return {name: value for name, value in entries.items() if value is not None}
+
     def __repr__(self) -> str:
         return self.summary().printout()
 

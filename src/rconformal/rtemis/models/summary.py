@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rconformal._errors import InputValueError, listed
 from rconformal.rtemis.preprocessing.config import SupervisedPreprocessorConfig
 from rconformal.rtemis.printing import class_line, dd_sci
 from rconformal.rtemis.scoring.calibrated import before_and_after
@@ -67,13 +66,17 @@ class Summary:
             blocks = [metrics.block(2) for metrics in self.metrics]
         return "\n\n".join(["\n".join(lines), *blocks])
 
-    def description(self, metric: str | None = None) -> str:
+    def description(self) -> str:
         sentences = [f"{long_name(self.algorithm)} was used for {self.type.lower()}."]
         if self.preprocessing:
             sentences.append(f"Preprocessing was applied{self._steps and f' ({self._steps})'}.")
         if self.tuning:
             sentences.append(f"Hyperparameter tuning was performed using {self.tuning}.")
-        return " ".join([*sentences, self._performance(metric)])
+        return " ".join([*sentences, self._performance()])
+
+    def figures(self) -> dict[str, dict[str, float]]:
+        """Return each sample's overall metrics, under the name of the model's property."""
+        return {f"metrics_{each.sample.lower()}": _overall(each) for each in self.metrics}
 
     @property
     def _steps(self) -> str:
@@ -84,14 +87,13 @@ class Summary:
             if any(getattr(config, each) for each in options)
         )
 
-    def _performance(self, metric: str | None) -> str:
+    def _performance(self) -> str:
         if self.type == "Regression":
             metric, label, preposition = "rsq", "R-squared", "on"
         else:
-            metric = metric or "balanced_accuracy"
-            label, preposition = metric.replace("_", " "), "in"
+            metric, label, preposition = "balanced_accuracy", "balanced accuracy", "in"
         figures = " and ".join(
-            f"{dd_sci(_figure(metrics, metric))} {preposition} the {metrics.sample.lower()} set"
+            f"{dd_sci(_overall(metrics)[metric])} {preposition} the {metrics.sample.lower()} set"
             for metrics in self.metrics
             if metrics.sample != "Validation"
         )
@@ -100,11 +102,8 @@ class Summary:
         return f"{label[0].upper()}{label[1:]} was {figures}."
 
 
-def _figure(metrics: Metrics | MetricsRes, metric: str) -> float:
+def _overall(metrics: Metrics | MetricsRes) -> dict[str, float]:
+    """Return the figures for all classes together; of folds, their means."""
     if isinstance(metrics, Metrics):
-        figures = metrics.scores
-    else:
-        figures = {name: mean for name, (mean, _) in metrics.summary().items()}
-    if metric not in figures:
-        raise InputValueError(f"`metric` must be one of {listed(list(figures))}; got {metric!r}.")
-    return figures[metric]
+        return metrics.scores
+    return {name: mean for name, (mean, _) in metrics.summary().items()}

@@ -14,9 +14,9 @@ from rconformal.rtemis.execution.configs import ExecutionConfig, setup_FutureExe
 from rconformal.rtemis.hyperparameters.base import Hyperparameters
 from rconformal.rtemis.hyperparameters.estimator import EstimatorHyperparameters
 from rconformal.rtemis.hyperparameters.ranger import setup_Ranger
-from rconformal.rtemis.messages import note
 from rconformal.rtemis.options import NotPorted, Text, Whole, checked, require_config
 from rconformal.rtemis.preprocessing.config import SupervisedPreprocessorConfig
+from rconformal.rtemis.printing import note
 from rconformal.rtemis.resampling.configs import ResamplerConfig
 from rconformal.rtemis.resampling.resampler import draw_resamples
 from rconformal.rtemis.training.arguments import (
