@@ -32,14 +32,20 @@ class _Space(NamedTuple):
 
     Attributes
     ----------
+    scratch
+        A place for each row of the data, to draw the sample with.
     rows
         The tree's sample. Each node owns a stretch of it.
     spans
         The start, stop and depth of each node.
-    outcomes, goes_right
+    columns, taken
+        For `draw_columns`.
+    outcomes, marked
         Along the rows of the current node.
     class_counts, codes
         For each class, its rows in the current node, and its number among the classes there.
+    sides
+        For `best_cut_of_classes`.
     """
 
     twister: Twister
@@ -49,7 +55,7 @@ class _Space(NamedTuple):
     columns: Positions
     taken: BoolArray
     outcomes: FloatArray
-    goes_right: BoolArray
+    marked: Positions
     class_counts: IntArray
     codes: FloatArray
     sides: FloatArray
@@ -73,7 +79,7 @@ def grow_trees(
         columns=np.empty(n_columns, np.uint32),
         taken=np.zeros(n_columns, np.bool_),
         outcomes=np.empty(rules.n_drawn),
-        goes_right=np.empty(rules.n_drawn, np.bool_),
+        marked=np.empty(rules.n_drawn, np.uint32),
         class_counts=np.empty(rules.n_classes, np.int64),
         codes=np.empty(rules.n_classes),
         sides=np.empty((3, rules.n_classes)),
@@ -134,9 +140,7 @@ def _grow(
     n_leaves: int,
 ) -> tuple[int, int]:
     """Append a tree on ``space.rows``, and return the new numbers of nodes and leaves."""
-    twister, _, sample, spans, columns, taken, outcomes, goes_right, class_counts, codes, sides = (
-        space
-    )
+    twister, _, sample, spans, columns, taken, outcomes, marked, class_counts, codes, sides = space
     candidates = columns[: rules.mtry]
     spans[0, 0], spans[0, 1], spans[0, 2] = 0, sample.size, 0
     done, created = 0, 1
@@ -159,7 +163,7 @@ def _grow(
                 ranked, candidates, rows, outcomes, total, sides, n_classes, rules.min_bucket, tally
             )
             if split.column >= 0:
-                n_left, nodes.missing_right[node] = divide(ranked, split, rows, goes_right)
+                n_left, nodes.missing_right[node] = divide(ranked, split, rows, marked)
                 nodes.children[node] = root + created
                 nodes.columns[node] = split.column
                 nodes.thresholds[node] = threshold(ranked, split)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rconformal._arrays import BoolArray, FloatArray
+from rconformal._arrays import FloatArray
 from rconformal._learners.ranger.gains import best_cut_of_classes, best_cut_of_sums
 from rconformal._learners.ranger.sampling import Positions
 from rconformal._learners.ranger.tally import Tally, add_rows
@@ -63,6 +63,9 @@ def best_split(
         column = signed(columns[i])
         ranks = ranked.ranks[column]
         n_ranks = ranked.starts[column + 1] - ranked.starts[column]
+        # Common among factors, and the slowest to tally, as each sum waits for the one before.
+        if n_ranks < rows.size and _is_constant(ranks, rows):
+            continue
         n_present = add_rows(tally, ranks, n_ranks, rows, outcomes, width)
         has_missing = tally.present[n_present - 1] == missing_rank(ranked, column)
         few_rows = n_rows / n_ranks < _FEW_ROWS
@@ -88,6 +91,14 @@ def best_split(
                 split.missing_right if few_rows else cut.missing_right,
             )
     return split
+
+
+@borrowing
+def _is_constant(ranks: Positions, rows: Positions) -> bool:
+    first, same = ranks[rows[0]], 1
+    while same < rows.size and ranks[rows[np.uint64(same)]] == first:
+        same += 1
+    return same == rows.size
 
 
 @borrowing
@@ -126,28 +137,30 @@ def threshold(ranked: RankedColumns, split: Split) -> float:
 
 @borrowing
 def divide(
-    ranked: RankedColumns, split: Split, rows: Positions, goes_right: BoolArray
+    ranked: RankedColumns, split: Split, rows: Positions, marked: Positions
 ) -> tuple[int, bool]:
     """Put the left child's rows first. Return their number, and whether a missing value went right.
 
     The order is the one that comes of swapping each right-going row with the last undecided one.
+    ``marked`` is work space, for each row with its side as a further, lowest bit.
     """
     ranks, missing = ranked.ranks[split.column], missing_rank(ranked, split.column)
-    stays_left = -1 if split.missing_right else missing
-    any_missing = False
     for i in range(rows.size):
-        rank = signed(ranks[rows[i]])
-        goes_right[i] = (rank > split.below) & (rank != stays_left)
-        any_missing |= rank == missing
-    # Arithmetic in place of branches, which would be mispredicted half of the time.
-    low, high = 0, rows.size - 1
-    row, right = rows[0], signed(goes_right[0])
+        marked[i] = 2 * rows[i] + (ranks[rows[i]] > split.below)
+    any_missing = False
+    if missing >= 0:
+        for i in range(rows.size):
+            is_missing = ranks[rows[i]] == missing
+            any_missing |= is_missing
+            marked[i] -= is_missing & (not split.missing_right)
+    # A branch would be mispredicted half of the time, so each row is written to both ends, and
+    # the end that it does not belong to is overwritten later.
+    low, high, row = 0, rows.size - 1, signed(marked[0])
     while low < high:
-        place = low + (-right & (high - low))
-        source = np.uint64(place + 1 - right)
-        after_left, after_right = goes_right[np.uint64(low + 1)], goes_right[np.uint64(high)]
-        row, rows[np.uint64(place)] = rows[source], row
+        rows[np.uint64(low)] = rows[np.uint64(high)] = row >> 1
+        right = row & 1
+        after_left, after_right = marked[np.uint64(low + 1)], marked[np.uint64(high)]
+        row = signed(after_left ^ (-right & (after_left ^ after_right)))
         low, high = low + 1 - right, high - right
-        right = (right & after_right) | (~right & after_left)
-    rows[low] = row
-    return low + 1 - right, any_missing and split.missing_right
+    rows[low] = row >> 1
+    return low + 1 - (row & 1), any_missing and split.missing_right
