@@ -159,7 +159,8 @@ def test_a_row_is_predicted_alike_alone_and_after_pickling(task):
     st.integers(0, 2**32), st.sampled_from([1, 5, 12, 200, 1500]), st.sampled_from([2, 30, 2**40])
 )
 def test_rows_are_sorted_whatever_their_ties(seed, n, n_values):
-    x = np.random.default_rng(seed).integers(n_values, size=(1, n)).astype(float)
+    x = np.random.default_rng(seed).integers(n_values, size=(1, n)) - n_values / 2
+    x[0, ::2] = np.nextafter(x[0, 0], np.inf) + np.spacing(x[0, 0]) * np.arange((n + 1) // 2)
     (order,) = sorted_rows(x, [Column("x")])
     np.testing.assert_array_equal(np.sort(order), np.arange(n))
     np.testing.assert_array_equal(x[0, order], np.sort(x[0]))

@@ -15,6 +15,7 @@ from rconformal._learners.cart.records import Rows
 from rconformal._learners.table import Column
 
 _SHORT_RUN = 11
+_LONG_COLUMN = 1000
 
 
 def sorted_rows(x: FloatArray, columns: Sequence[Column]) -> Rows:
@@ -26,11 +27,24 @@ def sorted_rows(x: FloatArray, columns: Sequence[Column]) -> Rows:
             continue
         # A missing value sorts as zero (before R's first level), which moves the ties around it.
         keys = np.where(np.isnan(values), -1.0 if column.is_factor else 0.0, values)
-        if len(keys) > 1000 and np.diff(np.sort(keys)).all():
-            rows[:] = np.argsort(keys)
-        else:
+        if len(keys) < _LONG_COLUMN or not _sort_untied(keys, rows):
             _quicksort(keys, rows)
     return order
+
+
+def _sort_untied(keys: FloatArray, rows: Rows) -> bool:
+    """Put ``rows`` in the order of ``keys`` if no two are equal, and say whether that was so."""
+    # Sorting values is three times as fast as `argsort`, so each carries its row in its last bits.
+    # The stable sort then mends, in one pass, the few pairs that those bits had told apart.
+    mask = np.uint64(2 ** len(keys).bit_length() - 1)
+    tagged = np.sort((keys.view(np.uint64) & ~mask | rows).view(np.float64))
+    nearly = (tagged.view(np.uint64) & mask).astype(np.intp)
+    exact = nearly[np.argsort(keys[nearly], kind="stable")]
+    ascending = keys[exact]
+    is_untied = bool((ascending[1:] != ascending[:-1]).all())
+    if is_untied:
+        rows[:] = exact
+    return is_untied
 
 
 @kernel
