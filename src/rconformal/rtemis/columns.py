@@ -90,8 +90,10 @@ def with_outcome(value: object, argument: str) -> pd.DataFrame:
     frame = require_frame(value, argument)
     if frame.shape[1] < 2:
         names = label_texts(frame.columns)
+        # Under a header of one cell, pandas takes all the other columns for row labels.
+        title = " If that is a title, skip it with `skiprows=`." * (frame.index.nlevels > 1)
         raise RtemisDimError(
             f"`{argument}` needs at least one predictor and then the outcome, but its columns are "
-            f"[{listed(names)}].{header_hint(names)}"
+            f"[{listed(names)}].{header_hint(names) or title}"
         )
     return frame

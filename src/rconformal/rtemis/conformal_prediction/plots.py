@@ -77,8 +77,6 @@ def draw_sets(
             entries.append((marks, label))
     ax.locator_params(axis="x", integer=True)
     legend(ax, entries, loc="upper center", ncols=3)
-    if style.ax is None:
-        ax.figure.set_layout_engine("tight")  # type: ignore[union-attr]
 
 
 def _places(n_rows: int, order: str) -> tuple[IntArray, str]:

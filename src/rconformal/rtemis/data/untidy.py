@@ -15,8 +15,8 @@ _DECIMAL_COMMA = re.compile(r"\s*[-+]?[\d.]*,\d+([eE][-+]?\d+)?\s*")
 _UNNAMED = re.compile(r"Unnamed: \d+")
 # Fewer levels than this, such as "1", "2" and "3+", may well be meant as labels.
 _MANY_LEVELS = 10
-# Labels up to this length, such as the genotypes "AA" and "Aa", may differ in case on purpose.
-_SHORT_LABEL = 2
+# Genotypes, such as "Aa" and "AaBb", differ in letter case on purpose.
+_GENOTYPE = re.compile(r"(([a-z])\2)+", re.IGNORECASE)
 
 
 def header_hint(names: Sequence[str]) -> str:
@@ -67,10 +67,11 @@ def check_tidy(columns: Sequence[Column]) -> None:
     names = [column.name for column in columns]
     if any(map(_UNNAMED.fullmatch, names)):
         raise DataValueError(f"`x` has a column without a name.{header_hint(names)}")
-    if len(names) > 1 and all("." in name and _NUMBER.fullmatch(name) for name in names[:-1]):
+    # Predictors may be named by numbers, as wavelengths are. An outcome is not.
+    if "." in names[-1] and _NUMBER.fullmatch(names[-1]):
         raise DataValueError(
-            f"The column names of `x` are numbers: {listed(names)}. If the file has no header, "
-            "read it with `header=None`; otherwise give the columns names."
+            f"The outcome of `x` is named {names[-1]!r}, like a value. If the file has no header, "
+            "read it with `header=None`; otherwise rename the column."
         )
     for column in columns:
         _check_levels(column)
@@ -84,7 +85,7 @@ def _check_levels(column: Column) -> None:
     seen: dict[str, str] = {}
     for level in levels:
         bare = level.strip()
-        other = seen.setdefault(bare.casefold() if len(bare) > _SHORT_LABEL else bare, level)
+        other = seen.setdefault(bare if _GENOTYPE.fullmatch(bare) else bare.casefold(), level)
         if other is not level:
             raise DataValueError(
                 f"Column {column.name!r} has the levels {other!r} and {level!r}, which differ only "

@@ -38,6 +38,8 @@ def with_factor_outcome(frame: pd.DataFrame) -> pd.DataFrame:
     if as_factor(column) is not None:
         return frame
     codes, labels = pd.factorize(column)
+    if labels.dtype.kind == "f" and (labels % 1 != 0).any():
+        raise RtemisOutcomeError(f"A classifier needs labels, and {column.name!r} is continuous.")
     labelled = pd.Categorical.from_codes(codes, labels)
     in_order = labels[np.argsort(factor(labels).codes)]
     frame = frame.copy(deep=False)
