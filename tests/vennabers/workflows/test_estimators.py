@@ -6,6 +6,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from lightgbm import LGBMRegressor
 from sklearn.base import clone
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.exceptions import NotFittedError
@@ -163,6 +164,13 @@ def test_a_frozen_model_is_copied_and_its_columns_are_found_by_name(X, data):
     fitted = calibrate_workflow(model, data[90:][["two", "b", "number", "a"]], "number", m=2)
     model.fit(X, -data["number"])
     np.testing.assert_allclose(predict(fitted, data[:90])[".pred"], expected, rtol=1e-14)
+
+
+def test_a_frozen_model_that_renames_its_columns_gets_the_frame_as_it_is(X, data):
+    X = X.rename(columns={"a": "dose in mg"})
+    model = LGBMRegressor(n_estimators=2, n_jobs=1, verbose=-1).fit(X, data["number"])
+    fitted = calibrate_workflow(model, X.assign(y=data["number"]), "y")
+    np.testing.assert_array_equal(fitted.calibrator_.knots, np.unique(model.predict(X)))
 
 
 def test_a_frozen_classifier_may_be_calibrated_on_one_class(X, data):

@@ -55,6 +55,7 @@ def test_text_and_categories_give_the_same_result(X, data, dtype):
     [
         (bool, [".pred_FALSE", ".pred_TRUE"]),
         ("boolean", [".pred_FALSE", ".pred_TRUE"]),
+        ("category", [".pred_FALSE", ".pred_TRUE"]),
         ("Int64", [".pred_0", ".pred_1"]),
         ("float32", [".pred_0", ".pred_1"]),
     ],
@@ -176,6 +177,7 @@ def test_a_fold_too_small_to_calibrate_is_refused_before_any_training(X, data):
     [
         (GaussianNB(), ["a", None] * 90, "missing value .* at position 1"),
         (GaussianNB(), ["a", 1] * 90, "only text, only whole numbers"),
+        (GaussianNB(), pd.cut(range(180), 2), r"Convert it with `.map\(str\)`"),
         (GaussianNB(), ["a", ""] * 90, "distinct and nonempty"),
         (GaussianNB(), [0.5, 1] * 90, "continuous"),
         (GaussianNB(), ["a"] * 180, "one class"),

@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, LeaveOneGroupOut, ShuffleSplit, TimeSeriesSplit
 from sklearn.naive_bayes import GaussianNB
@@ -121,3 +122,10 @@ def test_prepared_plans_are_found_by_their_data(data, dtype):
 def test_two_prepared_plans_for_the_same_data_are_refused(data):
     with pytest.raises(ValueError, match=r"splits\[1\]: splits\[0\] has another plan"):
         local_calibration_splits([(data, FOLDS[0]), (data, FOLDS[1])], ["a", "two"])
+
+
+def test_sparse_predictors_take_a_splitter_but_no_function(X, data):
+    spec = VennAbersRegressor(Ridge(), method="cross", splits=KFold(2))
+    assert held_out(spec.fit(csr_array(X), data["number"]))["Fold1"] == list(range(90))
+    with pytest.raises(TypeError, match="a sparse `X`"):
+        spec.set_params(splits=lambda frame: FOLDS).fit(csr_array(X), data["number"])

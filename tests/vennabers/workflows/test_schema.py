@@ -85,3 +85,8 @@ def test_only_the_class_named_class_is_reserved_and_only_in_frames(X, data):
     assert set(fitted.predict(data)) == {".pred_x", "class"}
     with pytest.raises(ValueError, match=r"`\.pred_class`"):
         predict(fitted, data, "prob")
+
+
+def test_one_hot_takes_booleans_that_are_all_missing():
+    found = venn_abers_one_hot(pd.Series([None], ["row"], "boolean"))
+    pd.testing.assert_frame_equal(found, pd.DataFrame({"FALSE": np.nan, "TRUE": np.nan}, ["row"]))

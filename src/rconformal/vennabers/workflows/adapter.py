@@ -45,7 +45,7 @@ class ModelAdapter(BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[Any]:
         if _classifies(self):
             probabilities = self.predict_proba(X)
-            return np.take(self.classes_, probabilities.argmax(axis=1))
+            return np.asarray(self.classes_[probabilities.argmax(axis=1)])
         check_is_fitted(self)
         if not count_rows(X):
             return np.empty(0)

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.utils import indexable
 
 from rconformal._errors import listed
-from rconformal.r.values import as_frame, label_texts
+from rconformal.r.values import as_frame
 from rconformal.vennabers.workflows.names import read_frame, select
 from rconformal.vennabers.workflows.outcomes import Levels, read_classes, read_numbers
 from rconformal.vennabers.workflows.samples import Sample, count_rows
@@ -70,16 +70,15 @@ def _outcome_column(frame: pd.DataFrame | None, outcome: Hashable | None) -> Any
 
 def _with_trained_classes(truth: Any, levels: Levels, trained: Any) -> tuple[Any, Levels]:
     """Match a frozen model's classes. Plain labels need not show all of them."""
-    known = label_texts(trained)
-    if not set(levels.texts) <= set(known) or (levels.declared and len(levels) != len(known)):
+    known, found = np.sort(trained).tolist(), levels.labels.tolist()
+    if not set(found) <= set(known) or (levels.declared and len(found) != len(known)):
         raise ValueError(
             f"The outcome must have the classes that the model was trained on ({listed(known)}); "
-            f"got {listed(levels.texts)}."
+            f"got {listed(found)}."
         )
-    if len(levels) == len(known):
+    if len(found) == len(known):
         return truth, levels
-    complete = Levels(np.sort(trained))
-    return np.array([complete.texts.index(text) for text in levels.texts])[truth], complete
+    return np.array([known.index(label) for label in found])[truth], Levels(np.sort(trained))
 
 
 def _check_class_count(levels: Levels, name: Hashable, settings: Settings) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rconformal.vennabers.options import NOT_GIVEN, Loss, NotGiven, choice
-from rconformal.vennabers.workflows.names import read_frame, read_name
+from rconformal.vennabers.workflows.names import read_frame, read_name, select
 from rconformal.vennabers.workflows.schema import Schema
 
 if TYPE_CHECKING:
@@ -157,11 +157,12 @@ def calibrate_workflow(
             "`calibrated_workflow`."
         )
     data = read_frame("data_calibration", data_calibration)
-    names = getattr(fitted_workflow, "feature_names_in_", None)
+    select("data_calibration", data, [read_name("outcome", outcome)])
+    names = list(getattr(fitted_workflow, "feature_names_in_", ()))
     arguments |= {
         "workflow": FrozenEstimator(copy.deepcopy(fitted_workflow)),
-        "outcome": read_name("outcome", outcome),
-        "predictors": None if names is None else list(names),
+        # LightGBM rewrites names that have spaces; the model is then left to find its columns.
+        "predictors": names if names and set(names) <= set(data.columns) else None,
     }
     del arguments["fitted_workflow"], arguments["data_calibration"]
     return _specify(arguments).fit(data)

@@ -41,7 +41,10 @@ def _decisions(x: object) -> pd.Categorical | None:
     if (factor := as_factor(x)) is not None:
         return factor
     vector = as_vector(x)
-    if vector is None or vector_type(vector) != "logical":
+    if vector is None:
+        return None
+    # Nothing but missing values is logical too, as R's NA is.
+    if vector_type(vector) != "logical" and not (vector.size and pd.isna(vector).all()):
         return None
     codes = np.where(pd.isna(vector), -1, vector).astype(np.int8)
     return pd.Categorical.from_codes(codes, pd.Index(["FALSE", "TRUE"]))

@@ -12,7 +12,6 @@ from sklearn.utils.validation import column_or_1d
 
 from rconformal._arrays import FloatArray, IntArray
 from rconformal.r.values import as_factor, as_frame, as_vector, label_texts, vector_type
-from rconformal.vennabers.inputs import Level
 from rconformal.vennabers.workflows.names import check_names
 
 
@@ -36,12 +35,6 @@ class Levels:
     @cached_property
     def texts(self) -> list[str]:
         return label_texts(self.labels)
-
-    @property
-    def plain(self) -> tuple[Level, ...]:
-        """The labels as Python's own scalars, or as text if they are of any other kind."""
-        own = self.labels.tolist()
-        return tuple(own if all(isinstance(label, Level) for label in own) else self.texts)
 
     @cached_property
     def dtype(self) -> pd.CategoricalDtype:
@@ -70,8 +63,9 @@ def read_classes(y: object, name: Hashable) -> tuple[IntArray, Levels]:
     """Read class labels as positions among a Categorical's categories, or the sorted labels."""
     factor = as_factor(y)
     if factor is not None:
-        codes = factor.codes
-        levels = Levels(np.array(factor.categories), True, bool(factor.ordered))
+        codes, labels = factor.codes, _read_vector(factor.categories, name)
+        _require_plain(labels, name)
+        levels = Levels(labels.copy(), True, bool(factor.ordered))
     else:
         codes, labels = _factorise(_read_vector(y, name), name)
         if isinstance(y, np.ndarray) and y.dtype != object:
@@ -94,12 +88,16 @@ def _read_vector(y: Any, name: Hashable) -> NDArray[Any]:
     return vector
 
 
-def _factorise(vector: NDArray[Any], name: Hashable) -> tuple[NDArray[np.intp], NDArray[Any]]:
-    if vector_type(vector) is None:
+def _require_plain(labels: NDArray[Any], name: Hashable) -> None:
+    if vector_type(labels) is None:
         raise ValueError(
             f"Unknown label type: the outcome {name!r} must hold only text, only whole numbers or "
-            "only booleans."
+            "only booleans. Convert it with `.map(str)`."
         )
+
+
+def _factorise(vector: NDArray[Any], name: Hashable) -> tuple[NDArray[np.intp], NDArray[Any]]:
+    _require_plain(vector, name)
     codes, labels = pd.factorize(vector, sort=True)
     if labels.dtype.kind == "f" and not all(label.is_integer() for label in labels):
         raise ValueError(

@@ -7,7 +7,6 @@ import numpy as np
 
 from rconformal._arrays import FloatArray
 from rconformal._errors import listed
-from rconformal.r.values import label_texts
 from rconformal.vennabers.inputs import normalised_classes, number_vector
 from rconformal.vennabers.workflows.outcomes import Levels
 from rconformal.vennabers.workflows.samples import count_rows
@@ -29,8 +28,9 @@ def probabilities(model: Any, X: Any, levels: Levels, *, normalised: bool = Fals
     """
     if not count_rows(X):
         return np.empty((len(levels), 0))
-    classes = label_texts(model.classes_)
-    if unseen := [text for text in levels.texts if text not in classes]:
+    # By value: scikit-learn turns the labels of a Categorical of booleans into 0.0 and 1.0.
+    classes, labels = np.asarray(model.classes_).tolist(), levels.labels.tolist()
+    if unseen := [label for label in labels if label not in classes]:
         raise ValueError(
             f"`workflow` must give a probability for every class, but its training rows had no "
             f"{listed(unseen)}. Supply more rows of them, or a split that trains on every class."
@@ -39,10 +39,10 @@ def probabilities(model: Any, X: Any, levels: Levels, *, normalised: bool = Fals
     name = "workflow.predict_proba(X)"
     if answer.shape[1:] != (len(classes),) or len(classes) != len(levels):
         raise ValueError(
-            f"`{name}` must have a column for each of the classes {listed(levels.texts)}; got the "
+            f"`{name}` must have a column for each of the classes {listed(labels)}; got the "
             f"shape {answer.shape} for {listed(classes)}."
         )
-    by_level = answer.T[[classes.index(text) for text in levels.texts]]
+    by_level = answer.T[[classes.index(label) for label in labels]]
     table = np.array([number_vector(name, column, unit=True) for column in by_level])
     divided = normalised_classes(name, table.copy(), answer)
     return divided if normalised else table
@@ -51,7 +51,7 @@ def probabilities(model: Any, X: Any, levels: Levels, *, normalised: bool = Fals
 def log_odds(model: Any, X: Any, levels: Levels) -> FloatArray:
     """Return the decision function, turned so that it rises with the second level."""
     decision = numbers(model, X, "decision_function")
-    return decision if label_texts(model.classes_)[1] == levels.texts[1] else -decision
+    return decision if model.classes_[1] == levels.labels[1] else -decision
 
 
 def _ask(model: Any, method: str, X: Any) -> Any:

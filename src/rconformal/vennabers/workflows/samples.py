@@ -86,9 +86,13 @@ class Sample:
 
     def frame(self) -> pd.DataFrame:
         """Return the predictors and then the outcome, on an index that equals the positions."""
+        if issparse(self.features):
+            raise TypeError(
+                "A function that makes splits gets a data frame, which a sparse `X` is not. Pass "
+                "a splitter or positions instead."
+            )
         X, y = self.for_model()
-        sparse: Any = pd.DataFrame.sparse
-        frame = sparse.from_spmatrix(X) if issparse(X) else pd.DataFrame(X)
+        frame = pd.DataFrame(X)
         declared = self.levels is not None and self.levels.declared
         outcome = pd.Series(y, name=self.name, dtype=None if declared else self.dtype)
         return pd.concat([frame.reset_index(drop=True), outcome.reset_index(drop=True)], axis=1)

@@ -99,7 +99,7 @@ class MulticlassTask:
 
     def _pooled(self, held_out: HeldOut, probability: FloatArray) -> tuple[ClassData, Folds | None]:
         codes = np.concatenate([rows.truth for rows in held_out.values()])
-        data = ClassData(self.levels.plain, codes, probability)
+        data = ClassData(tuple(self.levels.labels.tolist()), codes, probability)
         if len(held_out) == 1:
             return data, None
         sizes = [len(rows) for rows in held_out.values()]
