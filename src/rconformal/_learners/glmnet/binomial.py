@@ -3,7 +3,7 @@
 import math
 
 from rconformal._jit import kernel
-from rconformal._learners.glmnet.descent import MAX_PASSES, N_PASSES, Descent, admit
+from rconformal._learners.glmnet.descent import MAX_PASSES, N_PASSES, Descent, admit, rescore
 from rconformal._learners.glmnet.elementary import capped_exp, log
 from rconformal._learners.glmnet.newton import (
     SATURATED,
@@ -12,7 +12,7 @@ from rconformal._learners.glmnet.newton import (
     LogisticSolver,
     newton_step,
 )
-from rconformal._learners.glmnet.sums import combine, dot, vectorised
+from rconformal._learners.glmnet.sums import combine, vectorised
 
 _CERTAIN_LINK = math.log(1 / SMALLEST_PROBABILITY - 1)
 
@@ -32,7 +32,7 @@ def _minimise(
     coefficients, saturated = likelihood.coefficients[0], False
     while descent.counts[N_PASSES] <= MAX_PASSES:
         intercept = coefficients[-1]
-        moved = newton_step(descent, likelihood, 0, penalty)
+        moved = newton_step(descent, coefficients, penalty, likelihood.tolerance)
         combine(descent.predictors, coefficients, likelihood.links[0])
         total = _reweight(descent, likelihood)
         saturated = total <= SATURATED
@@ -40,9 +40,7 @@ def _minimise(
             break
         if max(moved, total * (coefficients[-1] - intercept) ** 2) >= likelihood.tolerance:
             continue
-        for j in range(len(descent.strong)):
-            if not descent.strong[j]:
-                descent.scores[j] = abs(dot(descent.predictors, j, descent.residuals))
+        rescore(descent, 0.0)
         if not admit(descent, penalty):
             break
     return _log_loss(likelihood), saturated

@@ -16,12 +16,14 @@ import numpy as np
 from rconformal._arrays import BoolArray, FloatArray, IntArray
 from rconformal._jit import inlined, kernel
 from rconformal._learners.glmnet.problem import Scaled
-from rconformal._learners.glmnet.sums import dot
+from rconformal._learners.glmnet.sums import vectorised, weighted_products, weighted_squares
 
 TOLERANCE = 1e-7
 MAX_PASSES = 100_000
 # The places in `Descent.counts`.
 N_ACTIVE, N_PASSES = 0, 1
+# What the next pass visits.
+STRONG, ACTIVE, NOTHING = 0, 1, 2
 
 
 class Descent(NamedTuple):
@@ -94,30 +96,71 @@ def admit(descent: Descent, threshold: float) -> bool:
     return found
 
 
+@vectorised
+def rescore(descent: Descent, memory: float) -> None:
+    """Score the predictors outside the strong set. With a ``memory`` of 1, no score falls."""
+    predictors, residuals, scores = descent.predictors, descent.residuals, descent.scores
+    for j in range(len(scores)):
+        if not descent.strong[j]:
+            gradient = 0.0
+            for i in range(len(residuals)):
+                gradient += predictors[j, i] * residuals[i]
+            scores[j] = max(abs(gradient), memory * scores[j])
+
+
 @kernel
+def prepare(descent: Descent, chosen: IntArray, with_products: bool) -> Products:
+    """Find the curvatures of the chosen predictors in a new quadratic, and maybe their products."""
+    predictors, weights = descent.predictors, descent.weights
+    paired = chosen if with_products else chosen[:0]
+    gram, gradients = weighted_products(predictors, paired, weights, descent.residuals)
+    squares = weighted_squares(predictors, chosen[len(paired) :], weights)
+    places = np.empty(len(predictors), np.int64)
+    for place, j in enumerate(chosen):
+        places[j] = place
+        descent.curvatures[j] = gram[place, place] if with_products else squares[place]
+    return Products(gram, gradients, places)
+
+
+@vectorised
 def descend(
     descent: Descent,
     products: Products,
     coefficients: FloatArray,
     penalty: float,
     tolerance: float,
-    active_first: bool,
-) -> float:
-    """Update ``coefficients`` until a pass of the strong set settles; return the fall in RSS."""
+    visit: int,
+    last_pass: int,
+) -> tuple[int, float]:
+    """Update ``coefficients`` until a pass of the strong set settles, or through ``last_pass``.
+
+    Return what is left to visit, and by how much the weighted sum of squares fell.
+    """
+    predictors, weights, residuals = descent.predictors, descent.weights, descent.residuals
+    gram, gradients, places = products
     counts, size = descent.counts, len(descent.strong)
-    whole, fall = not active_first, 0.0
-    while counts[N_PASSES] <= MAX_PASSES:
+    # A step reaches the residuals during the next visit, which saves a trip over them.
+    fall, owed_by, owed = 0.0, 0, 0.0
+    while visit != NOTHING and counts[N_PASSES] < min(last_pass, MAX_PASSES + 1):
         counts[N_PASSES] += 1
-        largest = 0.0
+        whole, largest = visit == STRONG, 0.0
         length = size if whole else counts[N_ACTIVE]
         for position in range(length + descent.fits_intercept):
             j = size if position == length else position if whole else descent.active[position]
             if j < size and not descent.strong[j]:
                 continue
-            if len(products.gradients):
-                gradient = products.gradients[products.places[j]]
+            gradient = 0.0
+            if len(gradients):
+                gradient = gradients[places[j]]
+            elif owed:
+                for i in range(len(residuals)):
+                    residual = residuals[i] - owed * weights[i] * predictors[owed_by, i]
+                    gradient += predictors[j, i] * residual
+                    residuals[i] = residual
+                owed = 0.0
             else:
-                gradient = dot(descent.predictors, j, descent.residuals)
+                for i in range(len(residuals)):
+                    gradient += predictors[j, i] * residuals[i]
             curvature, old = descent.curvatures[j], coefficients[j]
             own_penalty = penalty * descent.penalty_factor[j] if j < size else 0.0
             new = _shrink(gradient + curvature * old, curvature, own_penalty, descent.alpha)
@@ -125,7 +168,7 @@ def descend(
                 continue
             if not math.isfinite(new):  # Newton's method has run away.
                 counts[N_PASSES] = MAX_PASSES + 1
-                return fall
+                return NOTHING, fall
             coefficients[j], step = new, new - old
             largest = max(largest, curvature * step * step)
             fall += step * (2 * gradient - step * curvature)
@@ -133,17 +176,17 @@ def descend(
                 descent.is_active[j] = True
                 descent.active[counts[N_ACTIVE]] = j
                 counts[N_ACTIVE] += 1
-            if len(products.gradients):
-                place = products.places[j]
-                for k in range(len(products.gradients)):
-                    products.gradients[k] -= step * products.gram[place, k]
+            if len(gradients):
+                place = places[j]
+                for k in range(len(gradients)):
+                    gradients[k] -= step * gram[place, k]
             else:
-                for i in range(len(descent.residuals)):
-                    descent.residuals[i] -= step * descent.weights[i] * descent.predictors[j, i]
-        if whole and largest < tolerance:
-            break
-        whole = largest < tolerance
-    return fall
+                owed_by, owed = j, step
+        visit = ACTIVE if largest >= tolerance else NOTHING if whole else STRONG
+    if owed:
+        for i in range(len(residuals)):
+            residuals[i] -= owed * weights[i] * predictors[owed_by, i]
+    return visit, fall
 
 
 @inlined

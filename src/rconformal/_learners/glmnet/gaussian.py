@@ -6,16 +6,20 @@ from rconformal._arrays import FloatArray
 from rconformal._errors import DataValueError
 from rconformal._jit import kernel
 from rconformal._learners.glmnet.descent import (
+    ACTIVE,
+    MAX_PASSES,
     N_ACTIVE,
+    STRONG,
     TOLERANCE,
     Descent,
     Products,
     admit,
     descend,
+    prepare,
+    rescore,
     start_descent,
 )
 from rconformal._learners.glmnet.problem import Problem, Scaled
-from rconformal._learners.glmnet.sums import dot
 
 # From this many predictors on, R screens them by the strong rule, which changes its iterates.
 _SCREENED_FROM = 500
@@ -42,14 +46,11 @@ class GaussianSolver:
         self.coefficients[0, -1] = centre / self.unit
         self.explained = 0.0
 
-        body = scaled.predictors[:-1]
+        size = len(scaled.kept)
         self._screens = len(problem.predictors) >= _SCREENED_FROM
         self.descent.strong[:] = not self._screens
-        self.descent.curvatures[:-1] = np.einsum("ji,ji,i->j", body, body, weights)
-        if self._screens and len(body) > min(len(weights), _LARGEST_GRAM):
-            body = body[:0]
-        rooted = body * np.sqrt(weights)
-        self._products = Products(rooted @ rooted.T, body @ residuals, np.arange(len(body)))
+        with_products = not self._screens or size <= min(len(weights), _LARGEST_GRAM)
+        self._products = prepare(self.descent, np.arange(size), with_products)
 
     def solve(self, penalty: float, previous: float) -> bool:
         """Move to the solution at ``penalty``; return whether the fit has stopped improving."""
@@ -65,16 +66,15 @@ def _solve(
     descent: Descent, products: Products, coefficients: FloatArray, penalty: float, previous: float
 ) -> float:
     admit(descent, 2 * penalty - previous)
-    gain, active_first = 0.0, descent.counts[N_ACTIVE] > 0
+    gain, visit, last = 0.0, ACTIVE if descent.counts[N_ACTIVE] else STRONG, MAX_PASSES + 1
     while True:
-        gain += descend(descent, products, coefficients, penalty, TOLERANCE, active_first)
-        for j in range(len(descent.strong)):
-            if descent.strong[j]:
-                continue
-            if len(products.gradients):
-                descent.scores[j] = abs(products.gradients[j])
-            else:
-                descent.scores[j] = abs(dot(descent.predictors, j, descent.residuals))
+        gain += descend(descent, products, coefficients, penalty, TOLERANCE, visit, last)[1]
+        if len(products.gradients):
+            for j in range(len(descent.strong)):
+                if not descent.strong[j]:
+                    descent.scores[j] = abs(products.gradients[j])
+        else:
+            rescore(descent, 0.0)
         if not admit(descent, penalty):
             return gain
-        active_first = False
+        visit = STRONG

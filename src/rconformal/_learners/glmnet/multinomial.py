@@ -9,7 +9,14 @@ import numpy as np
 
 from rconformal._arrays import FloatArray
 from rconformal._jit import kernel
-from rconformal._learners.glmnet.descent import MAX_PASSES, N_ACTIVE, N_PASSES, Descent, admit
+from rconformal._learners.glmnet.descent import (
+    MAX_PASSES,
+    N_ACTIVE,
+    N_PASSES,
+    Descent,
+    admit,
+    rescore,
+)
 from rconformal._learners.glmnet.elementary import capped_exp, log
 from rconformal._learners.glmnet.newton import (
     SATURATED,
@@ -19,7 +26,7 @@ from rconformal._learners.glmnet.newton import (
     newton_step,
 )
 from rconformal._learners.glmnet.problem import Problem, Scaled
-from rconformal._learners.glmnet.sums import combine, dot, vectorised
+from rconformal._learners.glmnet.sums import combine, vectorised
 
 _IMPOSSIBLE = (1 + SMALLEST_PROBABILITY) * SMALLEST_PROBABILITY
 _CERTAIN = (1 - SMALLEST_PROBABILITY) ** 2
@@ -45,12 +52,13 @@ def _minimise(
     saturated = False
     while descent.counts[N_PASSES] <= MAX_PASSES:
         saturated, moved = True, 0.0
-        for row, coefficients in enumerate(likelihood.coefficients):
+        for row in range(len(likelihood.coefficients)):
+            coefficients = likelihood.coefficients[row]
             total = _reweight(descent, likelihood, totals, row)
             if total <= SATURATED:
                 continue
             saturated, intercept = False, coefficients[-1]
-            moved = max(moved, newton_step(descent, likelihood, row, penalty))
+            moved = max(moved, newton_step(descent, coefficients, penalty, likelihood.tolerance))
             moved = max(moved, total * (coefficients[-1] - intercept) ** 2)
             combine(descent.predictors, coefficients, likelihood.links[row])
             _update_odds(likelihood, totals, row)
@@ -95,8 +103,15 @@ def _reweight(descent: Descent, likelihood: Likelihood, totals: FloatArray, row:
 @kernel
 def _update_odds(likelihood: Likelihood, totals: FloatArray, row: int) -> None:
     """Take one class's odds from its links, but keep its probability off 0 and 1."""
+    # Summed afresh: subtracting a near-certain class from the total would leave mostly rounding.
     for i in range(len(totals)):
-        others = totals[i] - likelihood.odds[row, i]
+        totals[i] = 0.0
+    for other in range(len(likelihood.odds)):
+        if other != row:
+            for i in range(len(totals)):
+                totals[i] += likelihood.odds[other, i]
+    for i in range(len(totals)):
+        others = totals[i]
         odds = capped_exp(likelihood.links[row, i])
         odds = min(max(odds, others * _SMALLEST_ODDS), others * (1 / _SMALLEST_ODDS))
         likelihood.odds[row, i] = odds
@@ -160,7 +175,4 @@ def _score(descent: Descent, likelihood: Likelihood, totals: FloatArray) -> None
         for i in range(len(totals)):
             error = likelihood.targets[row, i] - likelihood.odds[row, i] / totals[i]
             descent.residuals[i] = likelihood.weights[i] * error
-        for j in range(len(descent.strong)):
-            if not descent.strong[j]:
-                score = abs(dot(descent.predictors, j, descent.residuals))
-                descent.scores[j] = max(score, descent.scores[j]) if row else score
+        rescore(descent, 1.0 if row else 0.0)

@@ -6,19 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rconformal._arrays import FloatArray, IntArray
+from rconformal._arrays import FloatArray
 from rconformal._errors import DataValueError
 from rconformal._jit import kernel
 from rconformal._learners.glmnet.descent import (
+    MAX_PASSES,
     N_PASSES,
+    NOTHING,
+    STRONG,
     TOLERANCE,
     Descent,
-    Products,
     descend,
+    prepare,
     start_descent,
 )
 from rconformal._learners.glmnet.problem import Problem, Scaled
-from rconformal._learners.glmnet.sums import weighted_products, weighted_square
 
 SMALLEST_PROBABILITY = 1e-9
 # With no more weight than this left in the quadratic, every case is fitted with certainty.
@@ -30,13 +32,7 @@ _FEW_CASES = 8
 
 
 class Likelihood(NamedTuple):
-    """The cases of a logistic fit and its current state, with one row for each linear predictor.
-
-    Attributes
-    ----------
-    last_passes
-        How many passes each one's last Newton step took.
-    """
+    """The cases of a logistic fit and its state, with one row for each linear predictor."""
 
     targets: FloatArray
     weights: FloatArray
@@ -44,7 +40,6 @@ class Likelihood(NamedTuple):
     coefficients: FloatArray
     links: FloatArray
     odds: FloatArray
-    last_passes: IntArray
 
 
 class LogisticSolver(ABC):
@@ -74,7 +69,6 @@ class LogisticSolver(ABC):
             coefficients=self.coefficients,
             links=links,
             odds=np.exp(links),
-            last_passes=np.full(n_links, 4),
         )
 
     def solve(self, penalty: float, previous: float) -> bool:
@@ -102,38 +96,34 @@ def _null_shares(problem: Problem, weights: FloatArray) -> FloatArray:
             "Merge or drop rare classes, or set `lambda_`."
         )
     if sizes[0] < _FEW_CASES:
-        message = f"GLMNET fits a class of under {_FEW_CASES} cases; its estimates may be unstable."
+        message = f"GLMNET's estimates may be unstable: a class has under {_FEW_CASES} cases."
         warnings.warn(message, RuntimeWarning, stacklevel=2)
     return shares if problem.intercept else np.full(len(shares), 1 / len(shares))
 
 
 @kernel
-def newton_step(descent: Descent, likelihood: Likelihood, row: int, penalty: float) -> float:
+def newton_step(
+    descent: Descent, coefficients: FloatArray, penalty: float, tolerance: float
+) -> float:
     """Minimise the current quadratic; return the largest weighted square of a slope's move."""
-    size, coefficients = len(descent.strong), likelihood.coefficients[row]
-    chosen, places, n_chosen = np.empty(size + 1, np.int64), np.empty(size + 1, np.int64), 0
+    size = len(descent.strong)
+    chosen, n_chosen = np.empty(size + 1, np.int64), 0
     for j in range(size + 1):
         if j == size or descent.strong[j]:
-            chosen[n_chosen], places[j] = j, n_chosen
+            chosen[n_chosen] = j
             n_chosen += 1
     chosen = chosen[:n_chosen]
 
-    affordable = _PREDICTORS_PER_PASS * likelihood.last_passes[row]
-    if n_chosen <= min(affordable, 2 * len(descent.weights), _LARGEST_GRAM):
-        gram, gradients = weighted_products(
-            descent.predictors, chosen, descent.weights, descent.residuals
-        )
-        for place, j in enumerate(chosen):
-            descent.curvatures[j] = gram[place, place]
-    else:
-        gram, gradients = np.empty((0, 0)), np.empty(0)
-        for j in chosen:
-            descent.curvatures[j] = weighted_square(descent.predictors, j, descent.weights)
-
-    before, passes_before = coefficients.copy(), descent.counts[N_PASSES]
-    products = Products(gram, gradients, places)
-    descend(descent, products, coefficients, penalty, likelihood.tolerance, False)
-    likelihood.last_passes[row] = descent.counts[N_PASSES] - passes_before
+    # Stay with the residuals until their passes have cost as much as the products would.
+    before, visit = coefficients.copy(), np.int64(STRONG)
+    patience = n_chosen // _PREDICTORS_PER_PASS
+    if n_chosen > min(2 * len(descent.weights), _LARGEST_GRAM):
+        patience = MAX_PASSES + 1
+    for with_products, passes in ((False, patience), (True, MAX_PASSES + 1)):
+        if passes > 1 and visit != NOTHING and descent.counts[N_PASSES] <= MAX_PASSES:
+            products = prepare(descent, chosen, with_products)
+            last = descent.counts[N_PASSES] + passes
+            visit, _ = descend(descent, products, coefficients, penalty, tolerance, visit, last)
     largest = 0.0
     for j in chosen[:-1]:
         largest = max(largest, descent.curvatures[j] * (coefficients[j] - before[j]) ** 2)

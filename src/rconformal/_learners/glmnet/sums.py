@@ -17,21 +17,15 @@ vectorised = numba.njit(
 
 
 @vectorised
-def dot(rows: FloatArray, row: int, values: FloatArray) -> float:
-    """Return the inner product of one row with ``values``."""
-    total = 0.0
-    for i in range(len(values)):
-        total += rows[row, i] * values[i]
-    return total
-
-
-@vectorised
-def weighted_square(rows: FloatArray, row: int, weights: FloatArray) -> float:
-    """Return the weighted sum of one row's squares."""
-    total = 0.0
-    for i in range(len(weights)):
-        total += rows[row, i] * rows[row, i] * weights[i]
-    return total
+def weighted_squares(rows: FloatArray, chosen: IntArray, weights: FloatArray) -> FloatArray:
+    """Return the weighted sum of each chosen row's squares."""
+    squares = np.empty(len(chosen))
+    for place, row in enumerate(chosen):
+        total = 0.0
+        for i in range(len(weights)):
+            total += rows[row, i] * rows[row, i] * weights[i]
+        squares[place] = total
+    return squares
 
 
 @vectorised
