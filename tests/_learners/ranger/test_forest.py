@@ -103,6 +103,12 @@ def test_a_class_without_training_rows_has_probability_zero():
     np.testing.assert_array_equal(with_gap[:, 2], grow(x, y, 2, num_trees=5).predict(table(x)))
 
 
+@pytest.mark.parametrize("label", [0, 1])
+def test_of_two_classes_the_only_one_in_training_is_certain(label):
+    x, _ = noisy(20)
+    assert (grow(x, [label] * 20, 2, num_trees=5).predict(table(x)) == label).all()
+
+
 @pytest.mark.parametrize("with_replacement", [True, False])
 @pytest.mark.parametrize("weight", [1e-320, 1, 1e308])
 def test_rows_of_weight_zero_are_never_drawn(with_replacement, weight):

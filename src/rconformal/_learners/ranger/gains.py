@@ -30,6 +30,13 @@ def _score(total: float, n_rows: float, two_classes: bool) -> float:
 
 
 @borrowing
+def _better_side(on_left: float, on_right: float, best: Cut) -> tuple[float, Cut]:
+    """Return the gain with the missing rows on their better side, and the best cut so far."""
+    cut = Cut(on_right, True) if on_right > on_left else Cut(on_left, False)
+    return cut.gain, cut if cut.gain > best.gain else best
+
+
+@borrowing
 def best_cut_of_sums(
     tally: Tally,
     n_present: int,
@@ -51,7 +58,7 @@ def best_cut_of_sums(
         # For a numeric outcome, ranger leaves the missing rows in the sum of the right side.
         if two_classes:
             total -= missing
-    best, missing_right = -1.0, False
+    best = Cut(-1.0, False)
     n_left = left = 0.0
     for i in range(n_present):
         rank = present[i]
@@ -66,12 +73,10 @@ def best_cut_of_sums(
             if has_missing:
                 other = _score(left, n_left, two_classes)
                 other += _score(right + missing, n_right + n_missing, two_classes)
-                if max(gain, other) > best:
-                    missing_right = other > gain
-                gain = max(gain, other)
+                gain, best = _better_side(gain, other, best)
         gains[i] = gain
-        best = gain if gain > best else best
-    return Cut(best, missing_right)
+        best = Cut(gain if gain > best.gain else best.gain, best.missing_right)
+    return best
 
 
 @borrowing
@@ -106,7 +111,7 @@ def best_cut_of_classes(
         left_with_missing += missing**2
         right += (sides[0, label] - missing) ** 2
         right_with_missing += sides[0, label] ** 2
-    best, missing_right = -1.0, False
+    best = Cut(-1.0, False)
     n_left = 0.0
     for i in range(n_present):
         rank = present[i]
@@ -133,9 +138,7 @@ def best_cut_of_classes(
         gain = left_with_missing / (n_left + n_missing) + right / n_right if allowed else -1.0
         if has_missing and allowed:
             other = left / n_left + right_with_missing / (n_right + n_missing)
-            if max(gain, other) > best:
-                missing_right = other > gain
-            gain = max(gain, other)
+            gain, best = _better_side(gain, other, best)
         gains[i] = gain
-        best = gain if gain > best else best
-    return Cut(best, missing_right)
+        best = Cut(gain if gain > best.gain else best.gain, best.missing_right)
+    return best
