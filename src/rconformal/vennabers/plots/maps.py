@@ -158,7 +158,8 @@ def _fold_keys(folds: list[str | None]) -> "list[tuple[Artist, str]]":
     if not 1 < len(folds) <= _MOST_NAMED_FOLDS:
         return []
     pairs = zip(folds, palette(len(folds)), strict=True)
-    return [_key(f"Fold {fold}", colour) for fold, colour in pairs]
+    # A workflow's folds are already called Fold1, Fold2 and so on.
+    return [_key(f"Fold {str(fold).removeprefix('Fold')}", colour) for fold, colour in pairs]
 
 
 def _key(
