@@ -23,7 +23,7 @@ def predictions(data, hyperparameters, **arguments):
 def test_the_thread_count_changes_nothing(options):
     settings = rt.setup_LightGBM(force_nrounds=4, learning_rate=0.9, **options)
     one, two = (
-        predictions(simulated(5000), settings, execution_config=rt.setup_SerialExecution(threads))
+        predictions(simulated(17_000), settings, execution_config=rt.setup_SerialExecution(threads))
         for threads in (1, 2)
     )
     assert np.array_equal(one, two)

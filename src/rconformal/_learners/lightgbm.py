@@ -25,6 +25,8 @@ _OBJECTIVE_SETTINGS = (
     "boost_from_average",
     "reg_sqrt",
 )
+# With fewer values than this to each, threads cost LightGBM more than they save.
+_VALUES_PER_THREAD = 25_000
 _SINGLE_LEAF_TREE = re.compile(r"(?m)(^Tree=(\d+)\nnum_leaves=1\n(?:.+\n)*?leaf_value=)(.+)")
 
 
@@ -49,8 +51,9 @@ class LightGBMFit:
         return True
 
     def predict(self, features: Table) -> FloatArray:
+        n_threads = _useful_threads(features, self.n_threads)
         with _lightgbm():
-            predicted = self._booster.predict(features.values, num_threads=self.n_threads)
+            predicted = self._booster.predict(features.values, num_threads=n_threads)
         return np.asarray(predicted, np.float64)
 
     @cached_property
@@ -115,11 +118,15 @@ def _parameters(settings: Mapping[str, Any], task: Task) -> dict[str, Any]:
     )
     return parameters | {
         "num_class": task.n_classes if task.n_classes > 2 else 1,
-        "num_threads": 1 if one_thread else task.n_threads,
+        "num_threads": 1 if one_thread else _useful_threads(task.features, task.n_threads),
         "force_col_wise": settings["force_col_wise"] or not settings["force_row_wise"],
         "deterministic": True,
         "verbosity": -1,
     }
+
+
+def _useful_threads(features: Table, n_threads: int) -> int:
+    return max(1, min(n_threads, features.values.size // _VALUES_PER_THREAD))
 
 
 def _as_r_sends(value: Any) -> Any:

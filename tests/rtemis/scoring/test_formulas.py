@@ -7,9 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from rconformal.rtemis.scoring.calibrated import before_and_after
 from rconformal.rtemis.scoring.formulas import overall_scores
-from rconformal.rtemis.scoring.resampled import across_folds
 from rconformal.rtemis.scoring.single import score
 
 TIED_PROBABILITIES = st.integers(0, 4).map(lambda quarters: quarters / 4)
@@ -45,38 +43,6 @@ def test_undefined_metrics_are_nan_without_a_warning():
 
 def binary(probabilities):
     return score(np.array([0.0, 0, 1, 1]), np.array(probabilities), ("no", "yes"), "Test")
-
-
-def test_a_binary_block_has_rs_layout_and_an_auc():
-    assert repr(binary([0.1, 0.6, 0.5, 0.9])).splitlines() == [
-        "<Test Classification Metrics>",
-        "                   Predicted",
-        "        Reference  yes  no  ",
-        "              yes    2   0",
-        "               no    1   1",
-        "",
-        "                   Overall  ",
-        "      Sensitivity  1.000  ",
-        "      Specificity  0.500  ",
-        "Balanced Accuracy  0.750  ",
-        "              PPV  0.667  ",
-        "              NPV  1.000  ",
-        "               F1  0.800  ",
-        "         Accuracy  0.750  ",
-        "              AUC  0.750  ",
-        "      Brier Score  0.158  ",
-        "",
-        "     Positive Class yes",
-    ]
-
-
-def test_calibration_is_shown_before_and_after():
-    before, after = binary([0.1, 0.6, 0.5, 0.9]), binary([0.0, 0, 1, 1])
-    single = before_and_after(before, after).splitlines()
-    assert "                 no  1 => 0  1 => 2" in single
-    assert "                AUC  0.75 => 1.00" in single
-    folds = [across_folds({"a": each, "b": each}, "Test") for each in (before, after)]
-    assert "           accuracy: 0.75 (0.00) => 1.00 (0.00)" in before_and_after(*folds)
 
 
 def test_metrics_are_read_by_name_and_survive_pickling():

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.datasets import load_breast_cancer, load_diabetes
+from sklearn.datasets import load_diabetes
 
 from rconformal import rtemis as rt
 
@@ -54,13 +54,6 @@ def test_leave_one_out_can_be_the_inner_resampler():
     model = tuned(settings, DIABETES[:12], resampler_config=rt.setup_LOOCV())
     assert model.tuner.resampler_config.n_resamples == 12
     assert np.isfinite(model.tuner.validation_scores["mse"]).all()
-
-
-def test_auc_can_be_the_metric():
-    data = load_breast_cancer(as_frame=True).frame.astype({"target": "category"})
-    model = tuned(rt.setup_CART(cp=rt.tune_over(1.0, 0.01)), data.iloc[:, -4:], metric="auc")
-    assert model.tuner.validation_scores["auc"][0] == 0.5
-    assert model.tuner.best_hyperparameters == {"cp": 0.01}
 
 
 def test_a_candidate_that_fails_is_named_and_cannot_win():

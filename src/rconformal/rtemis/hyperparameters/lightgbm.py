@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 from rconformal._errors import InputValueError, RtemisLengthError
@@ -10,10 +11,12 @@ from rconformal._learners.lightgbm import LightGBMFit, fit_lightgbm
 from rconformal._learners.protocol import Fitted, Task
 from rconformal.rtemis.hyperparameters.base import Hyperparameters, TuneOver
 from rconformal.rtemis.hyperparameters.lightgbm_options import (
+    BINARY,
     BOOSTING,
     FRACTION,
     GENERAL,
     GROWTH,
+    MULTICLASS,
     OBJECTIVE,
     Option,
     tunable,
@@ -22,9 +25,6 @@ from rconformal.rtemis.options import Count, NotPorted, Number, Text, Whole
 
 # The settings that are rtemis's own, and do not go to LightGBM.
 _OWN = ("max_nrounds", "force_nrounds", "nrounds", "best_iter", "early_stopping_rounds", "ifw")
-# The objectives that give probabilities, under each of their names; the first is the default.
-_BINARY = ("binary", "cross_entropy", "xentropy")
-_MULTICLASS = ("multiclass", "softmax", "multiclassova", "multiclass_ova", "ova", "ovr")
 _TEXT_FORMS = {
     "objective": (r"\w+", "one word, such as 'huber'"),
     "interaction_constraints": (
@@ -92,7 +92,8 @@ class _LightHyperparameters(Hyperparameters):
 
     def resolved(self, task: Task) -> Self:
         self._check_predictors(len(task.features.columns))
-        settings = self.updated({"objective": self._objective(task.n_classes)})
+        objective = self._objective(task.n_classes)
+        settings = replace(self, n_workers=task.n_threads).updated({"objective": objective})
         unset = [name for name, value in settings.values.items() if value is None]
         return settings.updated(
             {name: self.options[name].default for name in unset if settings._has_effect(name)}
@@ -109,7 +110,8 @@ class _LightHyperparameters(Hyperparameters):
     def _objective(self, n_classes: int) -> str:
         if n_classes == 0:
             return str(self["objective"] or "regression")
-        allowed = _BINARY if n_classes == 2 else _MULTICLASS
+        # Only these give probabilities. The first of each is the default.
+        allowed = BINARY if n_classes == 2 else MULTICLASS
         return str(Text(allowed)("objective", self["objective"] or allowed[0]))
 
     def _fit(self, task: Task, patience: int | None) -> LightGBMFit:

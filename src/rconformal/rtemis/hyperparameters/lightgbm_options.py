@@ -49,21 +49,17 @@ _DART = ("boosting", "dart")
 _GOSS = ("data_sample_strategy", "goss")
 _QUANTIZED = ("use_quantized_grad", True)
 _MONOTONE = ("monotone_constraints", -1, 1)
-_SIGMOID = ("objective", "binary", "multiclassova")
-_ROOTED = ("objective", "regression", "regression_l1", "fair", "quantile", "mape")
-_AVERAGED = (
-    *_ROOTED,
-    *_SIGMOID[1:],
-    *(
-        "huber",
-        "poisson",
-        "gamma",
-        "tweedie",
-        "multiclass",
-        "cross_entropy",
-        "cross_entropy_lambda",
-    ),
+# Objectives, under each of LightGBM's names for them.
+_ONE_VERSUS_ALL = ("multiclassova", "multiclass_ova", "ova", "ovr")
+BINARY = ("binary", "cross_entropy", "xentropy")
+MULTICLASS = ("multiclass", "softmax", *_ONE_VERSUS_ALL)
+_SIGMOID = ("objective", "binary", *_ONE_VERSUS_ALL)
+_ROOTED = (
+    *("objective", "regression", "regression_l2", "l2", "mean_squared_error", "mse", "l2_root"),
+    *("root_mean_squared_error", "rmse", "regression_l1", "l1", "mean_absolute_error", "mae"),
+    *("fair", "quantile", "mape", "mean_absolute_percentage_error"),
 )
+_AVERAGED = (*_ROOTED, *BINARY, *MULTICLASS, "huber", "poisson", "gamma", "tweedie")
 
 GENERAL = {
     "lambda_l1": tunable(_NOT_NEGATIVE, 0.0),
