@@ -51,9 +51,11 @@ def _twist(state: State) -> None:
 
 @inlined
 def _twister_uniform(state: State) -> float:
-    if state[0] >= _WORDS:
-        _twist(state)
+    # Read once: a thread that shares the stream must not push the position past the end.
     position = np.uint32(state[0] + 1)
+    if position > _WORDS:
+        _twist(state)
+        position = np.uint32(1)
     state[0] = position
     word = np.int64(state[position])
     word ^= word >> 11

@@ -25,13 +25,13 @@ def aps_by_definition(row, u):
 
 @given(
     seed=st.integers(0, 2**32),
-    n_classes=st.sampled_from([2, 3, 5, 10, 130]),
+    n_classes=st.sampled_from([2, 3, 5, 10, 260]),
     power=st.sampled_from([1, 8, 40]),
     tied=st.booleans(),
 )
 def test_aps_adds_the_mass_ahead_in_extended_precision(seed, n_classes, power, tied):
     rng = np.random.default_rng(seed)
-    shape = (200 // n_classes, n_classes)
+    shape = (300 // n_classes, n_classes)
     mass = (rng.integers(1, 4, shape) if tied else rng.random(shape)) ** float(power)
     probabilities, uniforms = mass / mass.sum(axis=1, keepdims=True), rng.random(len(mass))
     expected = list(map(aps_by_definition, probabilities.tolist(), uniforms.tolist()))

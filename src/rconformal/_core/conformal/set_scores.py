@@ -6,7 +6,8 @@ from rconformal._arrays import FloatArray, IntArray, read_only
 from rconformal._jit import inlined, kernel
 
 # Up to here, counting the labels ahead of each one beats sorting them: it has no branches.
-_FEW_CLASSES = 128
+_FEW_CLASSES = 256
+_BLOCK = 64
 
 
 def label_scores(probabilities: FloatArray, uniforms: FloatArray | None) -> FloatArray:
@@ -18,9 +19,10 @@ def label_scores(probabilities: FloatArray, uniforms: FloatArray | None) -> Floa
     if uniforms is None:
         return 1 - probabilities
     rows = read_only(np.ascontiguousarray(probabilities).view())
-    few = rows.shape[1] <= _FEW_CLASSES
-    order = _order_by_counting(rows) if few else np.argsort(-rows, axis=1, kind="stable")
-    return _adaptive_scores(rows, order, uniforms)
+    places = np.empty((0, 0), np.int64)
+    if rows.shape[1] > _FEW_CLASSES:
+        places = np.argsort(-rows, axis=1, kind="stable").argsort(axis=1)
+    return _adaptive_scores(rows, places, uniforms)
 
 
 def true_label_scores(
@@ -32,34 +34,53 @@ def true_label_scores(
 
 
 @kernel
-def _order_by_counting(probabilities: FloatArray) -> IntArray:
-    """List each row's labels from the most probable down; of equal ones the earlier comes first."""
-    n, n_classes = probabilities.shape
-    order = np.zeros((n, n_classes), np.int64)
-    for i in range(n):
-        for label in range(n_classes):
-            own, ahead = probabilities[i, label], 0
-            for other in range(n_classes):
-                rival = probabilities[i, other]
-                ahead += (rival > own) | ((rival == own) & (other < label))
-            order[i, ahead] = label
-    return order
-
-
-@kernel
 def _adaptive_scores(
-    probabilities: FloatArray, order: IntArray, uniforms: FloatArray
+    probabilities: FloatArray, known: IntArray, uniforms: FloatArray
 ) -> FloatArray:
+    """Score by APS. ``known`` has each label's place in its row, from 0, or else no rows.
+
+    The rows go in blocks, with the row as the inner loop, so that the steps vectorise.
+    """
     n, n_classes = probabilities.shape
     scores = np.empty((n, n_classes))
-    for i in range(n):
-        total = excess = 0.0
+    by_label, by_place = np.empty((n_classes, _BLOCK)), np.empty((n_classes, _BLOCK))
+    places = np.empty((n_classes, _BLOCK), np.int64)
+    total, excess = np.empty(_BLOCK), np.empty(_BLOCK)
+    for start in range(0, n, _BLOCK):
+        size = min(_BLOCK, n - start)
+        for i in range(size):
+            total[i] = excess[i] = 0.0
+            for label in range(n_classes):
+                by_label[label, i] = probabilities[start + i, label]
+                places[label, i] = known[start + i, label] if len(known) else 0
+        if len(known) == 0:
+            _count_places(by_label, places, size)
+        for label in range(n_classes):
+            for i in range(size):
+                by_place[np.uint64(places[label, i]), i] = by_label[label, i]
+        draws = uniforms[start : start + size]
         for place in range(n_classes):
-            label = order[i, place]
-            own = probabilities[i, label]
-            total, excess = _add_extended(total, excess, own)
-            scores[i, label] = (total - own) + uniforms[i] * own
+            mass = by_place[place]
+            for i in range(size):
+                total[i], excess[i] = _add_extended(total[i], excess[i], mass[i])
+                mass[i] = (total[i] - mass[i]) + draws[i] * mass[i]
+        for i in range(size):
+            for label in range(n_classes):
+                scores[start + i, label] = by_place[np.uint64(places[label, i]), i]
     return scores
+
+
+@inlined
+def _count_places(by_label: FloatArray, places: IntArray, size: int) -> None:
+    """Count the labels ahead of each one. Of two that are equally probable, the earlier is."""
+    for later in range(1, len(by_label)):
+        for earlier in range(later):
+            first, second = by_label[earlier], by_label[later]
+            first_place, second_place = places[earlier], places[later]
+            for i in range(size):
+                overtakes = np.int64(second[i] > first[i])
+                first_place[i] += overtakes
+                second_place[i] += 1 - overtakes
 
 
 @inlined

@@ -130,7 +130,7 @@ class SupervisedRes(Model):
             type=self.type,
             algorithm=self.algorithm,
             preprocessing=self.preprocessor_config,
-            tuning=self.tuner_config and self.tuner_config.description,
+            tuning=self.tuner_config.description if self.tuner_config else None,
             resampling=self.outer_resampler.description,
             metrics=[self._metrics(name) for name in FOLD_SAMPLES],
         )

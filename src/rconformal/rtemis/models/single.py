@@ -87,8 +87,8 @@ class Supervised(Model):
         return Summary(
             type=self.type,
             algorithm=self.algorithm,
-            preprocessing=self.preprocessor and self.preprocessor.config,
-            tuning=self.tuner and self.tuner.description,
+            preprocessing=self.preprocessor.config if self.preprocessor else None,
+            tuning=self.tuner.description if self.tuner else None,
             metrics=[metrics for name in SAMPLES if (metrics := self._metrics(name))],
         )
 
