@@ -1,6 +1,5 @@
 """Linear and logistic regression, started and stopped where R's ``glm`` starts and stops."""
 
-import warnings
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -31,13 +30,15 @@ class FittedGLM:
     beta: FloatArray
     estimated: IntArray
     logistic: bool = False
+    converged: bool = True
+    saturated: bool = False
 
     @classmethod
     def fit(cls, task: Task) -> Self:
         design, matrix = _model_matrix(task.features)
         if task.n_classes:
-            solution = _reweight(matrix, task.outcome, task.weights)
-            return cls(design, solution.coefficients, solution.kept, logistic=True)
+            solution, converged, saturated = _reweight(matrix, task.outcome, task.weights)
+            return cls(design, solution.coefficients, solution.kept, True, converged, saturated)
         solution = solve(matrix, task.outcome, _root(task.weights))
         return cls(design, solution.coefficients, solution.kept)
 
@@ -89,8 +90,10 @@ def _odds(eta: FloatArray) -> FloatArray:
     return odds
 
 
-def _reweight(matrix: FloatArray, outcome: FloatArray, weights: FloatArray | None) -> Solution:
-    """Fit by iteratively reweighted least squares, and warn where R does."""
+def _reweight(
+    matrix: FloatArray, outcome: FloatArray, weights: FloatArray | None
+) -> tuple[Solution, bool, bool]:
+    """Fit by reweighted least squares. Say too if that converged, and if it reached 0 or 1."""
     prior = 1.0 if weights is None else weights
 
     def deviance(odds: FloatArray) -> float:
@@ -111,12 +114,4 @@ def _reweight(matrix: FloatArray, outcome: FloatArray, weights: FloatArray | Non
         previous, current = current, deviance(odds)
         if converged := abs(current - previous) / (0.1 + abs(current)) < _TOLERANCE:
             break
-    if not converged or np.abs(eta).max() > _SATURATION:
-        problem = "gives some probabilities of 0 or 1" if converged else "did not converge"
-        warnings.warn(
-            f"The logistic regression {problem}: the predictors may separate the classes. Use "
-            "fewer of them, or `setup_GLMNET`.",
-            RuntimeWarning,
-            stacklevel=2,
-        )
-    return solution
+    return solution, converged, bool(np.abs(eta).max() > _SATURATION)

@@ -35,6 +35,11 @@ class Draws:
     start: Stream
     current: Stream
 
+    def copy(self) -> "Draws":
+        """Return independent draws at the same position, never one in the middle of a batch."""
+        with _DRAWING:
+            return Draws(self.start, self.current.copy())
+
     def take(self, size: int, offset: int | None) -> FloatArray:
         """Draw the next uniforms; or, without moving on, those from position ``offset``."""
         if offset is None:

@@ -35,20 +35,20 @@ def header_hint(names: Sequence[str]) -> str:
     return ""
 
 
-def text_hint(labels: Sequence[str]) -> str:
+def text_hint(labels: Sequence[str], subject: str = "It") -> str:
     """Explain text that is mostly numbers."""
     if 2 * sum(bool(_WRITTEN_NUMBER.fullmatch(label)) for label in labels) <= len(labels):
         return ""
     odd = [label for label in labels if not _NUMBER.fullmatch(label)]
     if not odd:
-        return " It holds numbers as text: convert it with `pandas.to_numeric`."
+        return f" {subject} holds numbers as text: convert it with `pandas.to_numeric`."
     if commas := [label for label in odd if _DECIMAL_COMMA.fullmatch(label)]:
         return (
-            f" It holds numbers with a comma, such as {commas[0]!r}: read the file with "
+            f" {subject} holds numbers with a comma, such as {commas[0]!r}: read the file with "
             '`decimal=","` or `thousands=","`.'
         )
     return (
-        f" It holds numbers, but also {listed(odd)}: correct those, or read the file with "
+        f" {subject} holds numbers, but also {listed(odd)}: correct those, or read the file with "
         "`na_values=` or `skiprows=`."
     )
 

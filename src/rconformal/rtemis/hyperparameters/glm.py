@@ -1,5 +1,6 @@
 """Settings of the generalized linear model."""
 
+import warnings
 from dataclasses import dataclass
 
 from rconformal._errors import RtemisUnsupportedError
@@ -25,7 +26,16 @@ class GLMHyperparameters(Hyperparameters):
                 f"GLM takes two classes, and the outcome has {task.n_classes} levels. Remove "
                 "unused levels, or use `setup_GLMNET`, `setup_Ranger` or a scikit-learn model."
             )
-        return FittedGLM.fit(task)
+        fit = FittedGLM.fit(task)
+        if fit.saturated or not fit.converged:
+            problem = "gives some probabilities of 0 or 1" if fit.converged else "did not converge"
+            warnings.warn(
+                f"The logistic regression {problem}: the predictors may separate the classes. Use "
+                "fewer of them, or `setup_GLMNET`.",
+                RuntimeWarning,
+                stacklevel=2,
+            )
+        return fit
 
 
 def setup_GLM(ifw: bool | TuneOver = False) -> GLMHyperparameters:

@@ -67,7 +67,7 @@ def require_numbers_or_factors(features: Table) -> None:
     refused = [column for column in features.columns if not (column.is_number or column.is_factor)]
     if not refused:
         return
-    hints = (f" See {c.name!r}.{hint}" for c in refused if (hint := text_hint(c.levels)))
+    hints = (hint for column in refused if (hint := text_hint(column.levels, repr(column.name))))
     way_out = (
         ' Convert labels with `r.factor` or `astype("category")`, and booleans with `astype(int)`.'
     )
