@@ -3,7 +3,6 @@
 Classes are positions in level order, and probabilities have a column for each.
 """
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
@@ -76,9 +75,9 @@ class Line:
     @classmethod
     def fit(cls, inputs: FloatArray, truth: FloatArray) -> Self:
         n_classes = 0 if inputs.ndim == 1 else 2
-        glm, converged = _fit_glm(Task(_first_column(inputs), truth, n_classes, Stream.seeded(0)))
+        glm = FittedGLM.fit(Task(_first_column(inputs), truth, n_classes, Stream.seeded(0)))
         _require_rank(len(glm.estimated), 2)
-        _require_convergence(converged, glm.beta)
+        _require_convergence(glm.converged, glm.beta)
         return cls(glm)
 
     @property
@@ -146,14 +145,6 @@ FITTERS: dict[str, Callable[[FloatArray, FloatArray], Map]] = {
     "tailor_linear": Line.fit,
     "isotonic_numeric": Isotonic.fit,
 }
-
-
-def _fit_glm(task: Task) -> tuple[FittedGLM, bool]:
-    """Return the fit and whether it converged, which the GLM tells only by a warning."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        glm = FittedGLM.fit(task)
-    return glm, not any("did not converge" in str(each.message) for each in caught)
 
 
 def _both_classes(second: FloatArray) -> FloatArray:
