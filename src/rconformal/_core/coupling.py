@@ -33,11 +33,16 @@ def couple_pairs(pairs: Iterable[FloatArray], n_classes: int, n_cases: int) -> F
     array([[0.25],
            [0.75]])
     """
+    return normalise(pair_weights(pairs, n_classes, n_cases))
+
+
+def pair_weights(pairs: Iterable[FloatArray], n_classes: int, n_cases: int) -> FloatArray:
+    """Return each class's weight: 1 / (the sum of 1 / p over its pairs - (K - 2))."""
     # The order of these additions is R's: it breaks ties between classes.
     inverses = np.full((n_classes, n_cases), 2.0 - n_classes)
     for (first, second), event in zip(combinations(range(n_classes), 2), pairs, strict=True):
         _add_pair(inverses, first, second, event)
-    return normalise(np.reciprocal(inverses, out=inverses))
+    return np.reciprocal(inverses, out=inverses)
 
 
 @kernel

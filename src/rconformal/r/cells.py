@@ -1,6 +1,7 @@
 """A vector's values as text, and that text's width on a terminal."""
 
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal
 
 from rconformal.r.numbers import format_numbers
@@ -58,6 +59,22 @@ def aligned(texts: list[str], justify: Justify = "right", width: int = 0) -> lis
     """Pad all texts to one width, of at least ``width``."""
     common = max(width, max(map(display_width, texts), default=0))
     return [padded(text, common, justify) for text in texts]
+
+
+def abridged(labels: Iterable[str], width: int) -> list[str]:
+    """Make labels printable and cut the middle out of long ones, numbering them if they then agree.
+
+    >>> abridged(["short", "a very long label"], 9)
+    ['short', 'a v...bel']
+    """
+    keep = (width - 3) // 2
+    texts = [
+        text if len(text) <= width else f"{text[:keep]}...{text[-keep:]}"
+        for text in map(escaped, labels)
+    ]
+    if len(set(texts)) == len(texts):
+        return texts
+    return [f"{number}:{text}" for number, text in enumerate(texts, 1)]
 
 
 def _escaped_character(character: str) -> str:

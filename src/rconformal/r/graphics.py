@@ -73,14 +73,15 @@ class Style:
         xlim, ylim = (_limits(name, graphics.get(name)) for name in ("xlim", "ylim"))
         return cls(main, xlab, ylab, xlim, ylim, graphics.get("ax"))
 
-    def panels(self, count: int = 1, depth: int = 1) -> "list[Axes]":
+    def panels(self, count: int = 1, depth: int = 1, *, abreast: bool = False) -> "list[Axes]":
         """Return axes for ``count`` subjects with ``depth`` panels each, subject by subject.
 
         They are the caller's ``ax``, or else those of a new figure. There the subjects fill
-        ``ceil(sqrt(count))`` rows, and each subject's panels lie one below the other.
+        ``ceil(sqrt(count))`` rows, or one if ``abreast``, and each subject's panels lie one below
+        the other.
         """
         if self.ax is None:
-            return _new_panels(count, depth)
+            return _new_panels(count, depth, 1 if abreast else math.ceil(math.sqrt(count)))
         from matplotlib.axes import Axes
 
         given = np.ravel(np.array(self.ax, object)).tolist()
@@ -165,7 +166,7 @@ def palette(count: int) -> list[Colour]:
     return [(red, green, blue) for red, green, blue in encoded.T.tolist()]
 
 
-def _new_panels(count: int, depth: int) -> "list[Axes]":
+def _new_panels(count: int, depth: int, rows: int) -> "list[Axes]":
     if count * depth > MOST_PANELS:
         raise ValueError(
             f"This plot would have {count * depth} panels, and one figure holds at most "
@@ -173,7 +174,6 @@ def _new_panels(count: int, depth: int) -> "list[Axes]":
         )
     import matplotlib.pyplot as plt
 
-    rows = math.ceil(math.sqrt(count))
     columns = math.ceil(count / rows)
     cell_width = 5.8 if count == 1 else 4.4
     cell_height = 4.8 if count * depth == 1 else 3.6

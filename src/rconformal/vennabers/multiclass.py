@@ -88,7 +88,7 @@ class MulticlassVennAbers(Classifier):
         """
         choice("loss", loss, LOSSES)
         choice("type", type, OUTPUT_TYPES)
-        scores, first_frame = self._read(newdata)
+        scores, first_frame = self.read(newdata)
         probability = self.probability(scores, loss)
         if type == "class":
             return pd.Categorical.from_codes(probability.argmax(axis=0), dtype=self._dtype)
@@ -109,7 +109,7 @@ class MulticlassVennAbers(Classifier):
         """Return K x m calibrated probabilities, given scores as `class_table` returns them."""
         from rconformal._core.coupling import couple_pairs, normalise
 
-        binary = (each.probability(own, loss) for _, each, own in self._with_scores(scores))
+        binary = (each.probability(own, loss) for _, each, own in self.with_scores(scores))
         if self.method == "ovr":
             return normalise(np.array(list(binary)))
         table = scores[self.folds[0]] if isinstance(scores, Mapping) else scores
@@ -119,7 +119,7 @@ class MulticlassVennAbers(Classifier):
         self, scores: ClassScores, loss: Loss
     ) -> Iterator[tuple[Problem, str | None, FloatArray]]:
         """Yield each problem and fold (None if inductive) with its `VennAbers.bounds`."""
-        for problem, each, own in self._with_scores(scores):
+        for problem, each, own in self.with_scores(scores):
             if isinstance(each, VennAbers):
                 yield problem, None, each.bounds(own, loss)
             else:
@@ -135,7 +135,7 @@ class MulticlassVennAbers(Classifier):
             panels.append(Panel(each.panels(loss)[0].curves, self._named(names, problem)))
         return panels
 
-    def _with_scores(
+    def with_scores(
         self, scores: ClassScores
     ) -> Iterator[tuple[Problem, VennAbers | CrossVennAbers, Any]]:
         """Yield each problem and its calibrator, with the scores that this calibrator takes."""
@@ -151,7 +151,7 @@ class MulticlassVennAbers(Classifier):
             else:
                 yield problem, each, {fold: of(table, problem) for fold, table in scores.items()}
 
-    def _read(self, newdata: object) -> tuple[ClassScores, object]:
+    def read(self, newdata: object) -> tuple[ClassScores, object]:
         """Check new probabilities, and find the frame whose row labels the result keeps."""
         if not self.folds:
             return class_table("newdata", newdata, self.classes), newdata

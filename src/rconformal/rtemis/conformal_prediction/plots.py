@@ -1,93 +1,147 @@
 """Pictures of regions. Rows stand in order of their prediction, so that a pattern can show."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from rconformal._arrays import BoolArray, FloatArray, IntArray
-from rconformal.r.graphics import LITERAL, Style, legend, padded
+from rconformal.r.cells import abridged
+from rconformal.r.graphics import LITERAL, Limits, Style, legend, padded
 
-_REGION, _PREDICTED, _COVERED, _MISSED = "#9ECAE1", "#08519C", "#252525", "#D7301F"
-# More rows than a figure has pixels show nothing further, so an even selection stands for them.
-_MOST_ROWS = 1000
-_FEW_ROWS = 150
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+LIGHT, DARK, GREY = "#A8D0E6", "#08519C", "#D9D9D9"
+_COVERED, _MISSED = "#252525", "#D7301F"
+# More rows than this would share pixels, so an even selection stands for them.
+_MOST_ROWS = 250
+_FEW_ROWS = 60
+_NAMED_ROWS = 15
+_NAMED_CLASSES = 60
+
+_Entries = list[tuple[Any, str]]
+
+
+class Truth(NamedTuple):
+    """The outcomes, as numbers or positions among the classes, and the region's `covers`."""
+
+    values: FloatArray
+    covered: FloatArray
+
+
+class Canvas(NamedTuple):
+    """What both pictures need beside the regions."""
+
+    style: Style
+    title: str
+    index: pd.Index
+    truth: Truth | None
 
 
 def draw_intervals(
-    predicted: FloatArray,
-    lower: FloatArray,
-    upper: FloatArray,
-    truth: FloatArray | None,
-    style: Style,
-    title: str,
+    predicted: FloatArray, lower: FloatArray, upper: FloatArray, canvas: Canvas
 ) -> None:
-    """Draw a bar for each interval; an unbounded one runs off the panel."""
-    (ax,) = style.panels()
-    places, xlab = _places(len(predicted), "prediction")
+    """Draw a bar for each interval; an unbounded one ends in an arrow at the frame."""
+    from matplotlib.patches import Patch
+
+    places = even_places(len(predicted), _MOST_ROWS)
     rows = np.argsort(predicted, kind="stable")[places - 1]
-    predicted, lower, upper = predicted[rows], lower[rows], upper[rows]
-    outcomes = np.full(len(rows), np.nan) if truth is None else truth[rows]
-    limits = padded(predicted, lower, upper, outcomes)
-    x_unit, unit = style.frame(ax, title, xlab, "Outcome", (0.5, places[-1] + 0.5), limits)
-    x, edges = places / x_unit, sorted(ax.get_ylim())
-    bars = ax.vlines(
-        x, *np.clip([lower / unit, upper / unit], *edges), _REGION, lw=np.clip(200 / len(x), 0.6, 6)
-    )
-    size = 4 if len(x) <= _FEW_ROWS else 2
-    (points,) = ax.plot(x, predicted / unit, "_", color=_PREDICTED, ms=1.5 * size)
-    entries: list[tuple[Any, str]] = [(bars, "Interval"), (points, "Prediction")]
-    if truth is not None:
-        covered = (lower <= outcomes) & (outcomes <= upper)
-        for chosen, marker, colour, label in _marks(covered):
-            (marks,) = ax.plot(x[chosen], outcomes[chosen] / unit, marker, color=colour, ms=size)
-            entries.append((marks, label))
-    ax.locator_params(axis="x", integer=True)
-    legend(ax, entries, loc="upper left")
+    points, ends = predicted[rows], np.array([lower[rows], upper[rows]])
+    outcomes = canvas.truth.values[rows] if canvas.truth else points
+    ax, unit = _frame(canvas, places, rows, "prediction", "Outcome", padded(points, ends, outcomes))
+    drawn, width = in_view(ends / unit, ax.get_ylim()), np.clip(200 / len(rows), 1.4, 12)
+    ax.vlines(places, drawn[0], drawn[1], LIGHT, lw=width)
+    for end, height, arrow in zip(ends, drawn, "v^", strict=True):
+        endless = np.isinf(end)
+        ax.plot(places[endless], height[endless], arrow, color=LIGHT, ms=1.3 * width, clip_on=False)
+    ax.plot(places, points / unit, "_", color=DARK, ms=width, mew=1.8)
+    (key,) = ax.plot([], [], color=DARK)
+    marks = _mark(ax, canvas.truth, places, rows, in_view(outcomes / unit, ax.get_ylim()))
+    _finish(ax, canvas, [(Patch(color=LIGHT), "Interval"), (key, "Prediction"), *marks])
 
 
 def draw_sets(
-    mask: BoolArray,
-    probabilities: FloatArray,
-    classes: tuple[str, ...],
-    truth: FloatArray | None,
-    style: Style,
-    title: str,
+    mask: BoolArray, probabilities: FloatArray, classes: tuple[str, ...], canvas: Canvas
 ) -> None:
     """Draw a grid of rows by classes, with a filled cell for each label in a set."""
     from matplotlib.colors import ListedColormap
     from matplotlib.patches import Patch
 
-    (ax,) = style.panels()
-    places, xlab = _places(len(mask), "most probable class")
+    places, count = even_places(len(mask), _MOST_ROWS), len(classes)
     rows = np.lexsort((-probabilities.max(axis=1), probabilities.argmax(axis=1)))[places - 1]
-    # The margin above the first class holds the legend.
-    xlim, bottom = (0.5, places[-1] + 0.5), len(classes) - 0.5
-    style.frame(ax, title, xlab, "", xlim, (bottom, -0.5 - 0.1 * len(classes)))
-    x_edges, y_edges = np.linspace(*xlim, len(rows) + 1), np.arange(len(classes) + 1) - 0.5
-    fill = ListedColormap(["white", _REGION])
-    gap = 0.5 if len(rows) <= _FEW_ROWS else 0
+    ax, _ = _frame(canvas, places, rows, "most probable class", "", (count - 0.5, -0.5))
+    x_edges, y_edges = np.linspace(0.5, len(mask) + 0.5, len(rows) + 1), np.arange(count + 1) - 0.5
+    fill, gap = ListedColormap(["#F4F4F4", LIGHT]), 0.8 * (max(len(rows), count) <= _FEW_ROWS)
     ax.pcolormesh(x_edges, y_edges, mask[rows].T, cmap=fill, vmin=0, vmax=1, ec="white", lw=gap)
-    ax.set_yticks(range(len(classes)), classes, fontsize=min(10, 240 / len(classes)), **LITERAL)
-    entries: list[tuple[Any, str]] = [(Patch(color=_REGION), "In the set")]
-    if truth is not None:
-        labels = np.where(truth[rows] >= 0, truth[rows], np.nan)
-        covered = mask[rows, np.nan_to_num(labels).astype(np.intp)]
-        for chosen, marker, colour, label in _marks(covered):
-            (marks,) = ax.plot(places[chosen], labels[chosen], marker, color=colour, ms=4)
-            entries.append((marks, label))
-    ax.locator_params(axis="x", integer=True)
-    legend(ax, entries, loc="upper center", ncols=3)
+    named, names = even_places(count, _NAMED_CLASSES) - 1, abridged(classes, 27)
+    size = 10 if count <= 20 else 8
+    ax.set_yticks(named, [names[code] for code in named], fontsize=size, **LITERAL)
+    codes = canvas.truth.values[rows] if canvas.truth else np.zeros(len(rows))
+    # A label that is no class has no line: it is marked on the lower edge.
+    marks = _mark(ax, canvas.truth, places, rows, np.where(codes < 0, count - 0.5, codes))
+    height = float(np.clip(2.2 + 0.4 * count, 3.2, max(4.8, 1.6 + 0.14 * len(named))))
+    _finish(ax, canvas, [(Patch(color=LIGHT), "In the set"), *marks], height)
 
 
-def _places(n_rows: int, order: str) -> tuple[IntArray, str]:
-    """Return the places, from 1, of the rows to draw, and the label of their axis."""
-    places = np.linspace(1, n_rows, min(n_rows, _MOST_ROWS)).round().astype(np.int64)
-    shown = f" ({len(places)} of {n_rows} shown)" if len(places) < n_rows else ""
-    return places, f"Cases, by {order}{shown}"
+def even_places(total: int, most: int) -> IntArray:
+    """Return the places from 1 to ``total``, or ``most`` of them, evenly spread.
+
+    >>> even_places(101, 3)
+    array([  1,  51, 101])
+    """
+    return np.linspace(1, total, min(total, most)).round().astype(np.int64)
 
 
-def _marks(covered: BoolArray) -> list[tuple[BoolArray, str, str, str]]:
-    return [
-        (covered, ".", _COVERED, "Outcome, covered"),
-        (~covered, "x", _MISSED, "Outcome, missed"),
-    ]
+def in_view(values: FloatArray, limits: Limits) -> FloatArray:
+    """Put infinite values on the frame, since matplotlib would leave them out."""
+    return np.where(np.isinf(values), np.clip(values, min(limits), max(limits)), values)
+
+
+def _frame(
+    canvas: Canvas, places: IntArray, rows: IntArray, order: str, ylab: str, ylim: Limits
+) -> tuple["Axes", float]:
+    """Open and label the panel; return it with the unit of its vertical axis."""
+    (ax,), total = canvas.style.panels(), len(canvas.index)
+    shown = f" ({len(places)} of {total:,} shown)" if len(places) < total else ""
+    xlim = (0.5, total + 0.5)
+    _, unit = canvas.style.frame(ax, canvas.title, f"Cases, by {order}{shown}", ylab, xlim, ylim)
+    if total <= _NAMED_ROWS:
+        names = abridged(map(str, canvas.index[rows]), 15)
+        slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+        crowded = total * (max(map(len, names)) + 1) > 60
+        ax.set_xticks(places, names, **(slant if crowded else {}), **LITERAL)
+    else:
+        ax.locator_params(axis="x", integer=True, nbins=6)
+    return ax, unit
+
+
+def _mark(
+    ax: "Axes", truth: Truth | None, places: IntArray, rows: IntArray, heights: FloatArray
+) -> _Entries:
+    """Mark the outcomes that are known. The legend counts all rows, drawn or not."""
+    if truth is None:
+        return []
+    entries: _Entries = []
+    size = 6 if len(rows) <= _FEW_ROWS else 3.5
+    for held, marker, colour, name in ((1, ".", _COVERED, "Covered"), (0, "x", _MISSED, "Missed")):
+        chosen = truth.covered[rows] == held
+        (marks,) = ax.plot(places[chosen], heights[chosen], marker, color=colour, ms=size, zorder=3)
+        entries.append((marks, f"{name}: {np.count_nonzero(truth.covered == held):,}"))
+    if missing := np.count_nonzero(np.isnan(truth.covered)):
+        entries.append((ax.plot([], [], " ")[0], f"Unknown: {missing:,}"))
+    return entries
+
+
+def _finish(ax: "Axes", canvas: Canvas, entries: _Entries, height: float = 4.8) -> None:
+    """Put the legend between the title and the data. Fit a figure of our own to its labels."""
+    spacing = {"columnspacing": 1, "handlelength": 1.2, "handletextpad": 0.4, "borderaxespad": 0}
+    legend(ax, entries, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(entries), **spacing)
+    ax.set_title(ax.get_title(), pad=22, fontsize="medium", fontweight="bold", **LITERAL)
+    ax.spines[["top", "right"]].set_visible(False)
+    if canvas.style.ax is None:
+        figure: Any = ax.figure
+        names = max((len(tick.get_text()) for tick in ax.get_yticklabels()), default=0)
+        figure.set_size_inches(6.6 + 0.07 * names, height)
+        ax.set_subplotspec(figure.add_gridspec()[0])
+        figure.set_layout_engine("constrained")

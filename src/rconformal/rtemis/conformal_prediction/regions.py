@@ -16,7 +16,8 @@ from rconformal.r.numbers import format_number
 from rconformal.r.values import matrix
 from rconformal.rtemis.conformal_prediction import truth
 from rconformal.rtemis.conformal_prediction.configs import ConformalConfig, Score
-from rconformal.rtemis.conformal_prediction.plots import draw_intervals, draw_sets
+from rconformal.rtemis.conformal_prediction.label_sets import braced, label_lists, set_sizes
+from rconformal.rtemis.conformal_prediction.plots import Canvas, Truth, draw_intervals, draw_sets
 from rconformal.rtemis.data.fingerprint import DataFingerprint
 from rconformal.rtemis.printing import class_line, dd_sci
 
@@ -31,7 +32,9 @@ METHOD_NAMES: dict[Method, str] = {
 }
 # R's `all.equal`, by which it decides whether the nominal level is worth showing.
 _NEARLY_EQUAL = 1.5e-8
-_ROWS_IN_HTML = 10
+_ROWS_IN_HTML, _COLUMNS_IN_HTML = 10, 8
+#: The classes under which a notebook does not typeset a label between dollar signs.
+NO_MATHJAX = "tex2jax_ignore mathjax_ignore"
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -75,9 +78,13 @@ class PredictionRegion(ABC):
         alpha = self.config.alpha
         return 1 - alpha if self.method in ("Split", "CQR") else max(0.0, 1 - 2 * alpha)
 
-    @abstractmethod
     def to_frame(self) -> pd.DataFrame:
-        """Return one row for each new row, on the index of ``newdata``."""
+        """Return one row for each new row, on the index of ``newdata``.
+
+        Intervals have ``predicted, lower, upper, width``. Sets have ``set`` (a list of labels),
+        ``set_size``, and ``prob_<label>`` for each class.
+        """
+        return self._frame(slice(None))
 
     @abstractmethod
     def covers(self, true_outcome: Any) -> FloatArray:
@@ -101,7 +108,12 @@ class PredictionRegion(ABC):
         -------
         `to_frame`'s table.
         """
-        self._draw(true_outcome, Style.of(graphics), f"{self._what()}\n{self._guarantee()}")
+        style, known = Style.of(graphics), None
+        if true_outcome is not None:
+            known = Truth(self._outcomes(true_outcome), self.covers(true_outcome))
+        what = self._what()
+        title = f"{what[0].upper()}{what[1:]}\n{self._guarantee()}"
+        self._draw(Canvas(style, title, self.index, known))
         return self.to_frame()
 
     def to_json(self) -> dict[str, Any]:
@@ -137,8 +149,14 @@ class PredictionRegion(ABC):
         return f"{class_line(type(self).__name__)}\n{self._sentence()}"
 
     def _repr_html_(self) -> str:
-        table = self.to_frame().to_html(max_rows=_ROWS_IN_HTML, border=0, escape=True)
-        return f"<div><p><b>{type(self).__name__}</b>: {escape(self._sentence())}</p>{table}</div>"
+        # One row more at each end than is shown, so that pandas draws the gap.
+        ends = np.arange(min(len(self), _ROWS_IN_HTML // 2 + 1))
+        frame = self._frame(np.union1d(ends, len(self) - 1 - ends))
+        if "set" in frame:
+            frame["set"] = [braced(labels) for labels in frame["set"]]
+        table = frame.to_html(max_rows=_ROWS_IN_HTML, max_cols=_COLUMNS_IN_HTML, border=0)
+        heading = f"<b>{type(self).__name__}</b>: {escape(self._sentence())}"
+        return f'<div class="{NO_MATHJAX}"><p>{heading}</p>{table}</div>'
 
     def _what(self) -> str:
         noun = "intervals" if self.type == "Interval" else f"{self.score} sets"
@@ -155,7 +173,13 @@ class PredictionRegion(ABC):
     def _sentence(self) -> str: ...
 
     @abstractmethod
-    def _draw(self, true_outcome: Any, style: Style, title: str) -> None: ...
+    def _frame(self, rows: slice | IntArray) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def _outcomes(self, true_outcome: Any) -> FloatArray: ...
+
+    @abstractmethod
+    def _draw(self, canvas: Canvas) -> None: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -173,12 +197,8 @@ class PredictionInterval(PredictionRegion):
         """``upper - lower``."""
         return self.upper - self.lower
 
-    def to_frame(self) -> pd.DataFrame:
-        columns = {name: getattr(self, name) for name in ("predicted", "lower", "upper", "width")}
-        return pd.DataFrame(columns, index=self.index)
-
     def covers(self, true_outcome: Any) -> FloatArray:
-        values = truth.numbers(true_outcome, len(self))
+        values = self._outcomes(true_outcome)
         return np.where(np.isnan(values), np.nan, (self.lower <= values) & (values <= self.upper))
 
     def sizes(self) -> dict[str, float]:
@@ -192,9 +212,15 @@ class PredictionInterval(PredictionRegion):
     def _sentence(self) -> str:
         return f"{self._what()}, {self._guarantee()}, mean width {dd_sci(self.width.mean())}"
 
-    def _draw(self, true_outcome: Any, style: Style, title: str) -> None:
-        values = None if true_outcome is None else truth.numbers(true_outcome, len(self))
-        draw_intervals(self.predicted, self.lower, self.upper, values, style, title)
+    def _frame(self, rows: slice | IntArray) -> pd.DataFrame:
+        names = ("predicted", "lower", "upper", "width")
+        return pd.DataFrame({name: getattr(self, name)[rows] for name in names}, self.index[rows])
+
+    def _outcomes(self, true_outcome: Any) -> FloatArray:
+        return truth.numbers(true_outcome, len(self))
+
+    def _draw(self, canvas: Canvas) -> None:
+        draw_intervals(self.predicted, self.lower, self.upper, canvas)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -230,21 +256,15 @@ class PredictionSet(PredictionRegion):
     @property
     def set_size(self) -> IntArray:
         """The number of labels in each set, which may be 0."""
-        return np.einsum("ij->i", self.mask, dtype=np.int64)
+        return set_sizes(self.mask)
 
     @cached_property
     def sets(self) -> list[list[str]]:
         """The labels of each set, in level order."""
-        return self._sets()
-
-    def to_frame(self) -> pd.DataFrame:
-        columns = {"set": np.fromiter(self._sets(), object, len(self)), "set_size": self.set_size}
-        for j, label in enumerate(self.levels):
-            columns[f"prob_{label}"] = self.probabilities[:, j]
-        return pd.DataFrame(columns, index=self.index)
+        return label_lists(self.mask, self.levels)
 
     def covers(self, true_outcome: Any) -> FloatArray:
-        codes = truth.labels(true_outcome, len(self), self.levels)
+        codes = self._outcomes(true_outcome)
         known = codes >= 0
         held = self.mask[np.arange(len(self)), np.where(known, codes, 0).astype(np.intp)]
         return np.where(np.isnan(codes), np.nan, held & known)
@@ -257,20 +277,24 @@ class PredictionSet(PredictionRegion):
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {"classes": self.classes} | self.sizes()
 
-    def _sets(self) -> list[list[str]]:
-        members = np.array(self.levels, object)[self.mask.nonzero()[1]].tolist()
-        ends = self.set_size.cumsum().tolist()
-        return [members[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-
     def _sentence(self) -> str:
         return (
             f"{self._what()} over {len(self.levels)} classes, {self._guarantee()}, "
             f"mean size {dd_sci(self.set_size.mean())}"
         )
 
-    def _draw(self, true_outcome: Any, style: Style, title: str) -> None:
-        codes = None if true_outcome is None else truth.labels(true_outcome, len(self), self.levels)
-        draw_sets(self.mask, self.probabilities, self.levels, codes, style, title)
+    def _frame(self, rows: slice | IntArray) -> pd.DataFrame:
+        mask, names = self.mask[rows], [f"prob_{label}" for label in self.levels]
+        frame = pd.DataFrame(self.probabilities[rows], self.index[rows], names, copy=True)
+        frame.insert(0, "set_size", set_sizes(mask))
+        frame.insert(0, "set", np.fromiter(label_lists(mask, self.levels), object, len(mask)))
+        return frame
+
+    def _outcomes(self, true_outcome: Any) -> FloatArray:
+        return truth.labels(true_outcome, len(self), self.levels)
+
+    def _draw(self, canvas: Canvas) -> None:
+        draw_sets(self.mask, self.probabilities, self.levels, canvas)
 
 
 def _percent(share: float) -> str:

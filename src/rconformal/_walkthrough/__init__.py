@@ -1,0 +1,1 @@
+"""Worked explanations of conformal regions and Venn-Abers bounds, in the user's own numbers."""
