@@ -40,7 +40,8 @@ def cross_validate(problem: Problem, n_lambdas: int, stream: Stream) -> CrossVal
     n_cases = len(problem.weights)
     folds = stream.positions(n_cases, n_cases) % _N_FOLDS
     path = fit_path(problem, n_lambdas)
-    groups, group_weights = [], []
+    groups: list[FloatArray] = []
+    group_weights: list[float] = []
     for fold in range(min(_N_FOLDS, n_cases)):
         held_out = problem.take(np.flatnonzero(folds == fold))
         trained = fit_path(problem.take(np.flatnonzero(folds != fold)), n_lambdas)
@@ -73,7 +74,8 @@ def _losses(held_out: Problem, path: Path, lambdas: FloatArray) -> FloatArray:
 
 def _loss(family: Family, links: FloatArray, targets: FloatArray) -> FloatArray:
     if family == "gaussian":
-        return np.square(links[:, 0] - targets[0])
+        errors: FloatArray = links[:, 0] - targets[0]
+        return errors * errors
     if family == "binomial":
         against = links * (1 - 2 * targets)
     else:

@@ -139,28 +139,30 @@ def descend(
     predictors, weights, residuals = descent.predictors, descent.weights, descent.residuals
     gram, gradients, places = products
     counts, size = descent.counts, len(descent.strong)
-    # A step reaches the residuals during the next visit, which saves a trip over them.
-    fall, owed_by, owed = 0.0, 0, 0.0
+    order, fall = np.empty(size + 1, np.int64), 0.0
+    # The residuals are read once for two visits, and only then take in the two steps before.
+    first = second = 0
+    first_step = second_step = second_gradient = overlap = 0.0
     while visit != NOTHING and counts[N_PASSES] < min(last_pass, MAX_PASSES + 1):
         counts[N_PASSES] += 1
-        whole, largest = visit == STRONG, 0.0
-        length = size if whole else counts[N_ACTIVE]
-        for position in range(length + descent.fits_intercept):
-            j = size if position == length else position if whole else descent.active[position]
-            if j < size and not descent.strong[j]:
-                continue
-            gradient = 0.0
+        length, largest = line_up(descent, visit, order), 0.0
+        for position in range(length):
+            j = order[position]
             if len(gradients):
                 gradient = gradients[places[j]]
-            elif owed:
-                for i in range(len(residuals)):
-                    residual = residuals[i] - owed * weights[i] * predictors[owed_by, i]
-                    gradient += predictors[j, i] * residual
-                    residuals[i] = residual
-                owed = 0.0
+            elif position % 2:
+                gradient = second_gradient - first_step * overlap
             else:
+                ahead = order[min(position + 1, length - 1)]
+                gradient = second_gradient = overlap = 0.0
                 for i in range(len(residuals)):
-                    gradient += predictors[j, i] * residuals[i]
+                    owed = first_step * predictors[first, i] + second_step * predictors[second, i]
+                    residual = residuals[i] - weights[i] * owed
+                    gradient += predictors[j, i] * residual
+                    second_gradient += predictors[ahead, i] * residual
+                    overlap += predictors[j, i] * predictors[ahead, i] * weights[i]
+                    residuals[i] = residual
+                first, second, first_step, second_step = j, ahead, 0.0, 0.0
             curvature, old = descent.curvatures[j], coefficients[j]
             own_penalty = penalty * descent.penalty_factor[j] if j < size else 0.0
             new = _shrink(gradient + curvature * old, curvature, own_penalty, descent.alpha)
@@ -180,13 +182,28 @@ def descend(
                 place = places[j]
                 for k in range(len(gradients)):
                     gradients[k] -= step * gram[place, k]
+            elif position % 2:
+                second_step = step
             else:
-                owed_by, owed = j, step
-        visit = ACTIVE if largest >= tolerance else NOTHING if whole else STRONG
-    if owed:
+                first_step = step
+        visit = ACTIVE if largest >= tolerance else NOTHING if visit == STRONG else STRONG
+    if first_step or second_step:
         for i in range(len(residuals)):
-            residuals[i] -= owed * weights[i] * predictors[owed_by, i]
+            owed = first_step * predictors[first, i] + second_step * predictors[second, i]
+            residuals[i] -= weights[i] * owed
     return visit, fall
+
+
+@inlined
+def line_up(descent: Descent, visit: int, order: IntArray) -> int:
+    """Write the predictors of one pass to ``order``, and return how many there are."""
+    size, length = len(descent.strong), 0
+    for position in range(size if visit == STRONG else descent.counts[N_ACTIVE]):
+        j = position if visit == STRONG else descent.active[position]
+        order[length] = j
+        length += descent.strong[j]
+    order[length] = size
+    return length + descent.fits_intercept
 
 
 @inlined

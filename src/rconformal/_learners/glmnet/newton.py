@@ -17,6 +17,7 @@ from rconformal._learners.glmnet.descent import (
     TOLERANCE,
     Descent,
     descend,
+    line_up,
     prepare,
     start_descent,
 )
@@ -26,7 +27,7 @@ SMALLEST_PROBABILITY = 1e-9
 # With no more weight than this left in the quadratic, every case is fitted with certainty.
 SATURATED = (1 + SMALLEST_PROBABILITY) * SMALLEST_PROBABILITY * (1 - SMALLEST_PROBABILITY)
 # A pass over the residuals costs about as much as the inner products with this many predictors.
-_PREDICTORS_PER_PASS = 10
+_PREDICTORS_PER_PASS = 8
 _LARGEST_GRAM = 1000
 _FEW_CASES = 8
 
@@ -106,12 +107,8 @@ def newton_step(
     descent: Descent, coefficients: FloatArray, penalty: float, tolerance: float
 ) -> float:
     """Minimise the current quadratic; return the largest weighted square of a slope's move."""
-    size = len(descent.strong)
-    chosen, n_chosen = np.empty(size + 1, np.int64), 0
-    for j in range(size + 1):
-        if j == size or descent.strong[j]:
-            chosen[n_chosen] = j
-            n_chosen += 1
+    chosen = np.empty(len(coefficients), np.int64)
+    n_chosen = line_up(descent, STRONG, chosen)
     chosen = chosen[:n_chosen]
 
     # Stay with the residuals until their passes have cost as much as the products would.
@@ -125,6 +122,6 @@ def newton_step(
             last = descent.counts[N_PASSES] + passes
             visit, _ = descend(descent, products, coefficients, penalty, tolerance, visit, last)
     largest = 0.0
-    for j in chosen[:-1]:
+    for j in chosen[: n_chosen - descent.fits_intercept]:
         largest = max(largest, descent.curvatures[j] * (coefficients[j] - before[j]) ** 2)
     return largest

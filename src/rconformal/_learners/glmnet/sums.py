@@ -1,8 +1,11 @@
 """The sums over cases in which a fit spends its time.
 
-These alone may be reordered, so that they vectorise. R's own are vectorised too, in an order that
-depends on its build, so there are no bits to keep.
+Unlike other kernels, those marked `vectorised` may reorder their sums. R's own are vectorised too,
+in an order that depends on its build, so there are no bits to keep.
 """
+
+from collections.abc import Callable
+from typing import TypeVar, cast
 
 import numba
 import numpy as np
@@ -11,9 +14,13 @@ from rconformal._arrays import FloatArray, IntArray
 
 _BLOCK = 512
 
-vectorised = numba.njit(
-    cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"}
-)
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+
+def vectorised(function: _Function) -> _Function:
+    """Compile like `kernel`, but with leave to reorder sums and to fuse them with products."""
+    options = {"cache": True, "nogil": True, "error_model": "numpy"}
+    return cast(_Function, numba.njit(function, **options, fastmath={"reassoc", "contract"}))
 
 
 @vectorised
