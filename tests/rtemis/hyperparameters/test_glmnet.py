@@ -100,6 +100,13 @@ def test_predictors_that_are_all_constant_are_refused():
         fit(make_data().drop(columns="site").assign(a=1.0, b=0.1, c=0.0))
 
 
+def test_tuning_with_nothing_to_penalise_gives_least_squares():
+    data = make_data()[["a", "b", "y"]].assign(b=1.0)
+    model = fit(data, lambda_=None, penalty_factor=[0, 1])
+    line = np.polyval(np.polyfit(data["a"], data["y"], 1), data["a"])
+    np.testing.assert_allclose(predict(model, features(data)), line)
+
+
 def test_coefficients_are_named_and_give_the_predictions():
     data = make_data()
     model = fit(data)

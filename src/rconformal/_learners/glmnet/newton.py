@@ -112,7 +112,8 @@ def newton_step(
     chosen = chosen[:n_chosen]
 
     # Stay with the residuals until their passes have cost as much as the products would.
-    before, visit = coefficients.copy(), np.int64(STRONG)
+    before = coefficients.copy()
+    visit = int(np.int64(STRONG))  # A plain constant would compile `descend` a second time.
     patience = n_chosen // _PREDICTORS_PER_PASS
     if n_chosen > min(2 * len(descent.weights), _LARGEST_GRAM):
         patience = MAX_PASSES + 1
