@@ -15,7 +15,7 @@ from rconformal._learners.trees.nodes import check_array, check_indices
 
 @dataclass(frozen=True, eq=False)
 class SavedTree:
-    """One tree's entries in a ranger model, unchanged.
+    """One tree's entries in a ranger model.
 
     Attributes
     ----------
@@ -25,7 +25,7 @@ class SavedTree:
     split_var_ids, split_values
         From ``forest$split.varIDs`` and ``forest$split.values``.
     class_counts
-        From ``forest$terminal.class.counts``: an entry for each node, of which leaves' are read.
+        From ``forest$terminal.class.counts``: a row for each node, of which leaves' are read.
     node_values
         The tree's column of ``random.node.values``. It may run past the last node.
     """
@@ -33,7 +33,7 @@ class SavedTree:
     child_ids: Sequence[ArrayLike]
     split_var_ids: ArrayLike
     split_values: ArrayLike
-    class_counts: Sequence[ArrayLike] | None = None
+    class_counts: ArrayLike | None = None
     node_values: ArrayLike | None = None
 
 
@@ -61,9 +61,9 @@ def forest_from_saved(
         parts.append(_nodes(tree, is_factor))
         leaves = np.flatnonzero(parts[-1].children < 0)
         if n_classes:
-            counts = tree.class_counts or ()
+            counts = np.asarray(() if tree.class_counts is None else tree.class_counts, np.float64)
             check_indices("terminal.class.counts", leaves, 0, len(counts))
-            shares = np.array([counts[leaf] for leaf in leaves.tolist()], np.float64)
+            shares = counts[leaves]
             check_array("terminal.class.counts", shares, np.float64, (leaves.size, classes.size))
             by_level = np.zeros((leaves.size, n_classes))
             by_level[:, classes.astype(int) - 1] = shares

@@ -24,6 +24,8 @@ _GROWTH = (
     "quantreg",
     "seed",
 )
+# What a fit records for these, in place of their defaults.
+_DERIVED = {"splitrule": ("gini", "variance"), "respect_unordered_factors": ("ignore",)}
 
 
 class RangerHyperparameters(Hyperparameters):
@@ -73,7 +75,14 @@ class RangerHyperparameters(Hyperparameters):
         "ifw": Flag(),
     }
 
+    def require_ported(self) -> None:
+        """Refuse the options that only a model from R's file can have on record."""
+        for name, rule in self.rules.items():
+            if isinstance(rule, NotPorted) and self[name] not in _DERIVED.get(name, ()):
+                rule(name, self[name])
+
     def resolved(self, task: Task) -> Self:
+        self.require_ported()
         n_features = len(task.features.columns)
         if self["mtry"] is not None and self["mtry"] > n_features:
             raise RtemisRangeError(

@@ -1,0 +1,1 @@
+"""Objects that R saved, as this package's own: `read_rds`."""
