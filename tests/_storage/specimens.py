@@ -1,7 +1,7 @@
 """One small object of every kind that can be saved, and the ways to question and to edit them."""
 
 import json
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from functools import cache, partial
 
 import numpy as np
@@ -11,6 +11,7 @@ import rconformal.rtemis as rt
 import rconformal.vennabers as va
 from rconformal._storage.container import Contents, pack
 from rconformal._storage.encoding import encode
+from rconformal.rtemis.importing.inputs import RecoveredInputs
 from rconformal.vennabers.calibrator import Calibrator
 from rconformal.vennabers.multiclass import MulticlassVennAbers
 from tests.rtemis.samples import answers, fitted, labels, numbers
@@ -75,6 +76,9 @@ MAKERS = {
         rt.setup_CART(),
         preprocessor_config=rt.setup_SupervisedPreprocessor(impute=True, scale=True, one_hot=True),
         execution_config=rt.setup_FutureExecution(seed=1),
+    ),
+    "recovered-inputs": lambda: replace(
+        model(), inputs=RecoveredInputs(model().inputs.columns, unnamed_levels={"c": 1})
     ),
     "calibrated": calibrated,
     "calibrated-folds": calibrated_folds,

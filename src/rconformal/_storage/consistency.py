@@ -24,6 +24,7 @@ from rconformal.rtemis.conformal_prediction.predictor import ConformalPredictor
 from rconformal.rtemis.conformal_prediction.regions import PredictionInterval, PredictionSet
 from rconformal.rtemis.conformal_prediction.split import CQRPredictor
 from rconformal.rtemis.hyperparameters.base import Hyperparameters, TuneOver
+from rconformal.rtemis.importing.inputs import RecoveredInputs
 from rconformal.rtemis.models.base import Model
 from rconformal.rtemis.models.calibrated import (
     CalibratedClassification,
@@ -45,9 +46,9 @@ _Rule = TypeVar("_Rule", bound=Callable[[Any], None])
 _RULES: dict[type, Callable[[Any], None]] = {}
 
 
-def check(value: object) -> None:
+def check(value: Any) -> None:
     """Apply the rule of each of the value's classes, from the most general on."""
-    for rule in _rules_of(type(value)):
+    for rule in _rules_of(value.__class__):
         rule(value)
 
 
@@ -146,6 +147,16 @@ def _shape(learner: object) -> tuple[int, int]:
         case LightGBMFit():
             return checked_shape(learner.text)
     raise TypeError(f"A {type(learner).__name__} is no learner.")
+
+
+@_rule
+def _recovered_inputs(inputs: RecoveredInputs) -> None:
+    n_levels = {column.name: len(column.levels) for column in inputs.columns}
+    _require(
+        all(name in n_levels for name in inputs.integers_or_labels)
+        and all(0 <= n <= n_levels.get(name, -1) for name, n in inputs.unnamed_levels.items()),
+        "The predictors and what is unknown of them",
+    )
 
 
 @_rule

@@ -127,7 +127,7 @@ def _excess(manifest_size: int, arrays_size: int) -> str | None:
 
 
 def _arrays(layouts: list[Any], data: NDArray[np.uint8]) -> list[NDArray[Any]]:
-    arrays = []
+    arrays: list[NDArray[Any]] = []
     start = 0
     for layout in layouts:
         match layout:

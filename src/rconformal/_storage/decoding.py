@@ -8,7 +8,7 @@ from rconformal._storage.container import Contents
 from rconformal._storage.indexes import StoredIndex
 from rconformal._storage.kinds import CLASSES
 from rconformal._storage.scalars import SPELLINGS
-from rconformal._storage.schema import field_tests
+from rconformal._storage.schema import field_tests, is_text
 
 MOST_DEPTH = 32
 
@@ -63,7 +63,8 @@ class _Decoder:
     def _value(self, written: Any, depth: int) -> Any:
         if isinstance(written, list):
             self._reach(depth + 1)
-            return tuple([self._value(item, depth + 1) for item in written])
+            items = written if is_text(written) else [self._value(x, depth + 1) for x in written]
+            return tuple(items)
         if not isinstance(written, dict):
             return written
         match list(written.items()):

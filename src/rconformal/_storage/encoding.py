@@ -12,7 +12,7 @@ from rconformal._storage.container import Contents, is_storable
 from rconformal._storage.indexes import stored_index
 from rconformal._storage.kinds import KINDS
 from rconformal._storage.scalars import SPELLINGS, TAGS
-from rconformal._storage.schema import field_types
+from rconformal._storage.schema import field_types, is_text
 from rconformal.rtemis.conformal_prediction.predictor import Draws
 from rconformal.rtemis.hyperparameters.estimator import EstimatorHyperparameters
 
@@ -53,7 +53,7 @@ class _Encoder:
         ):
             return value
         if isinstance(value, tuple):
-            return [self.value(item) for item in value]
+            return list(value) if is_text(value) else [self.value(item) for item in value]
         if cls is dict and all(isinstance(key, str) for key in value):
             return {"dict": {key: self.value(item) for key, item in value.items()}}
         if cls in TAGS:
@@ -86,9 +86,9 @@ class _Encoder:
         self.arrays.append(array.view())
         return len(self.arrays) - 1
 
-    def _object(self, value: object) -> int:
+    def _object(self, value: Any) -> int:
         """Equal records merge. Arrays never do, so two streams at one position stay two."""
-        fields = {name: self.value(getattr(value, name)) for name in field_types(type(value))}
+        fields = {name: self.value(getattr(value, name)) for name in field_types(value.__class__)}
         record = [KINDS[type(value)], fields]
         position = self._positions.setdefault(json.dumps(record), len(self.objects))
         if position == len(self.objects):

@@ -1,7 +1,9 @@
-"""A pandas index as plain records, which no release of pandas can change."""
+"""A pandas index as plain records, which do not depend on how pandas holds it."""
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta, timezone, tzinfo
 from typing import Any, Literal
@@ -78,8 +80,14 @@ class Durations(StoredIndex):
     frequency: str | None
 
     def restored(self) -> pd.Index:
-        spans = self.ticks.view(f"m8[{self.unit}]")
-        return pd.TimedeltaIndex(spans, freq=self.frequency, name=self.name)
+        return self._finished(pd.TimedeltaIndex(self.ticks.view(f"m8[{self.unit}]")))
+
+    def _finished(self, index: Any) -> pd.Index:
+        # pandas renames frequencies, and zones change their rules. The labels need neither.
+        with suppress(ValueError):
+            index.freq = self.frequency
+        named: pd.Index = index.rename(self.name)
+        return named
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +101,7 @@ class Instants(Durations):
         if (zone := self.zone) is not None:
             local = ZoneInfo(zone) if isinstance(zone, str) else timezone(timedelta(seconds=zone))
             index = index.tz_localize("UTC").tz_convert(local)
-        return pd.DatetimeIndex(index, freq=self.frequency, name=self.name)
+        return self._finished(index)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +112,8 @@ class Periods(StoredIndex):
     frequency: str
 
     def restored(self) -> pd.Index:
-        return pd.PeriodIndex.from_ordinals(self.ordinals, freq=self.frequency, name=self.name)
+        build: Callable[..., pd.Index] = pd.PeriodIndex.from_ordinals  # type: ignore[attr-defined]
+        return build(self.ordinals, freq=self.frequency, name=self.name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +150,7 @@ class Levels(StoredIndex):
     codes: IntArray
 
     def restored(self) -> pd.Index:
-        levels = [level.restored() for level in self.levels]
+        levels: list[Any] = [level.restored() for level in self.levels]
         # pandas narrows the codes before it checks them.
         for level, codes in zip(levels, self.codes, strict=True):
             if ((codes < -1) | (codes >= len(level))).any():
@@ -161,17 +170,17 @@ def stored_index(index: pd.Index) -> StoredIndex:
 def _listed(index: Any) -> Any:
     """Return a record that lists each label, so that its size is bounded by the file's."""
     name = index.name
-    match index:
-        case pd.CategoricalIndex():
+    match type(index):
+        case pd.CategoricalIndex:
             codes = index.codes.astype(np.int64)
             return Categories(name, _listed(index.categories), codes, bool(index.ordered))
-        case pd.IntervalIndex():
+        case pd.IntervalIndex:
             return Intervals(name, _listed(index.left), _listed(index.right), index.closed)
-        case pd.PeriodIndex():
+        case pd.PeriodIndex:
             return Periods(name, index.asi8, index.freqstr)
-        case pd.TimedeltaIndex():
+        case pd.TimedeltaIndex:
             return Durations(name, index.asi8, index.unit, _frequency(index))
-        case pd.DatetimeIndex():
+        case pd.DatetimeIndex:
             return Instants(name, index.asi8, index.unit, _frequency(index), _zone(index.tz))
     if isinstance(index.dtype, np.dtype) and index.dtype.kind in "biuf":
         return Numbers(name, index.to_numpy())

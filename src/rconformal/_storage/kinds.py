@@ -22,6 +22,7 @@ from rconformal.rtemis.data.inputs import Inputs
 from rconformal.rtemis.execution.configs import FutureExecutionConfig, SerialExecutionConfig
 from rconformal.rtemis.hyperparameters import cart, glm, glmnet, isotonic, lightgbm, ranger
 from rconformal.rtemis.hyperparameters.base import TuneOver
+from rconformal.rtemis.importing.inputs import RecoveredInputs
 from rconformal.rtemis.models import calibrated, resampled, single
 from rconformal.rtemis.models.fit import Fit
 from rconformal.rtemis.models.sample import Sample
@@ -91,6 +92,7 @@ CLASSES: dict[str, type] = {
     "fingerprint": DataFingerprint,
     "fit": Fit,
     "inputs": Inputs,
+    "inputs.recovered": RecoveredInputs,
     "preprocessor": Preprocessor,
     "resampler": Resampler,
     "sample": Sample,

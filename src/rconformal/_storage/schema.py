@@ -1,6 +1,6 @@
 """What each field of a stored class may hold, read from its annotation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from functools import cache
 from types import UnionType
@@ -46,8 +46,10 @@ def _test(annotation: Any) -> Test:
         entry = _test(arguments[1])
         return lambda value: isinstance(value, dict) and all(map(entry, value.values()))
     if origin is tuple and arguments[-1] is ...:
-        item = _test(arguments[0])
-        return lambda value: isinstance(value, tuple) and all(map(item, value))
+        item, takes_text = _test(arguments[0]), arguments[0] in (str, Any)
+        return lambda value: (
+            isinstance(value, tuple) and ((takes_text and is_text(value)) or all(map(item, value)))
+        )
     if origin is tuple:
         items = [_test(argument) for argument in arguments]
         return lambda value: (
@@ -74,8 +76,13 @@ def _simple_test(annotation: Any) -> Test:
         return lambda value: type(value) is float or (type(value) is int and abs(value) < 2**63)
     if annotation is Fitted:
         return lambda value: type(value) in LEARNERS.values()
-    cls = annotation.__bound__ if isinstance(annotation, TypeVar) else annotation
+    cls: Any = annotation.__bound__ if isinstance(annotation, TypeVar) else annotation
     return lambda value: isinstance(value, cls)
+
+
+def is_text(items: Iterable[object]) -> bool:
+    """Tell whether all items are strings, in bulk: an index may have millions."""
+    return set(map(type, items)) <= {str}
 
 
 def is_plain(value: object) -> bool:
