@@ -12,7 +12,7 @@ from rconformal._walkthrough import panels
 from rconformal._walkthrough.digits import Digits
 from rconformal._walkthrough.isotonic import Inductive, TwoFits
 from rconformal._walkthrough.result import Walkthrough
-from rconformal._walkthrough.steps import LABEL_WIDTH, NewRows, Step, Table, excerpt
+from rconformal._walkthrough.steps import LABEL_WIDTH, WHOLE_TABLE, NewRows, Step, Table, excerpt
 from rconformal.r.cells import abridged
 from rconformal.vennabers.binary import BOUND_COLUMNS, CrossVennAbers, VennAbers
 from rconformal.vennabers.options import Loss
@@ -22,7 +22,8 @@ from rconformal.vennabers.regression import CrossVennAbersRegression, VennAbersR
 Scores = FloatArray | Mapping[str, FloatArray]
 
 LOSS_NAMES: dict[Loss, str] = {"log": "log loss", "brier": "Brier loss"}
-_POOLING = "which pools neighbours into their mean until the means never fall"
+_FOLDS = 10
+_POOLING = "which pools neighbours until their means rise"
 _UNPROVED = "The merged value carries no guarantee, and the bounds are no confidence interval."
 
 
@@ -58,7 +59,7 @@ def work_binary(
     if isinstance(calibrator, VennAbers):
         assert isinstance(scores, np.ndarray)
         fits, bounds = TwoFits.of(calibrator, scores[rows.place]), calibrator.bounds(scores, loss)
-        merger = Step("Merge the two bounds.", working=_merged(*bounds[:, rows.place], loss))
+        merger = Step("Merge the two bounds.", working=_merged(bounds[:, rows.place], loss))
         answers = {"score": scores} | dict(zip(BOUND_COLUMNS, bounds, strict=True))
         return Worked([_fitting(fits, rows), merger], fits.panels(), digits.columns(answers))
     assert isinstance(scores, Mapping)
@@ -78,7 +79,9 @@ def work_binary(
             f"probability = the mean of merged = {digits(own.sum())} / {len(own)} = {merged}",
         ]
     columns = {"lower": lower, "upper": upper} | ({"merged": own} if loss == "brier" else {})
-    steps, pictures = _across_folds(calibrator.calibrators, scores, rows, columns, own, working)
+    steps, pictures = _across_folds(
+        calibrator.calibrators, scores, rows, columns, own, probability[rows.place], working
+    )
     return Worked(steps, pictures, digits.columns({"probability": probability}))
 
 
@@ -95,7 +98,8 @@ def explain_regression(
     return Walkthrough(
         f"{kind} Venn-Abers regression on {calibrator.observations} calibration rows",
         worked.steps + rows.others(worked.answers),
-        f"The bounds are for a calibrated mean, not for the outcome itself. {_UNPROVED}",
+        "The bounds are for a calibrated mean: they are neither a prediction interval nor a "
+        "confidence interval. The prediction carries no guarantee.",
         worked.panels,
     )
 
@@ -128,9 +132,11 @@ def _work_cross_regression(
     columns = {"lower": lower, "upper": upper, "prediction": point}
     listed = ", ".join(map("{} = {}".format, columns, map(digits, means[:, rows.place])))
     working = [f"the means over the folds: {listed}"]
-    (fitting, merger), pictures = _across_folds(folds, scores, rows, columns, point, working)
+    (fitting, *rest), pictures = _across_folds(
+        folds, scores, rows, columns, point, means[-1, rows.place], working
+    )
     clipping = _clipping(first, digits, f"Start with fold {_names(folds)[0]}. ")
-    steps = [clipping, fitting, _weighing(first, score, digits), merger]
+    steps = [clipping, fitting, _weighing(first, score, digits), *rest]
     return Worked(steps, pictures, digits.columns(dict(zip(columns, means, strict=True))))
 
 
@@ -140,24 +146,39 @@ def _across_folds(
     rows: NewRows,
     columns: Mapping[str, FloatArray],
     points: FloatArray,
+    merged: float,
     working: list[str],
 ) -> tuple[list[Step], list[panels.Panel]]:
     """Work the first fold in full, and tabulate ``columns``, which have a value for each fold."""
     names, own = _names(folds), np.array([scores[fold][rows.place] for fold in folds])
-    fits, shown = TwoFits.of(next(iter(folds.values())), own[0]), excerpt(len(folds), 1, whole=10)
+    fits, shown = (
+        TwoFits.of(next(iter(folds.values())), own[0]),
+        excerpt(len(folds), 1, whole=_FOLDS),
+    )
     digits, labels = fits.digits, [names[fold] for fold in shown]
     listed = digits.columns({name: each[shown] for name, each in {"score": own, **columns}.items()})
     merger = Step(
-        f"Do so in each of the {len(folds)} folds, with the score from its own model. Then merge.",
+        f"Merge the bounds of the {len(folds)} folds, each found with its own model's score.",
         Table.of({"fold": labels, **listed}, shown, len(folds)),
         working,
     )
-    ends = (each[shown] for each in (columns["lower"], columns["upper"], points, points))
-    spans = panels.Spans(labels, *ends, digits=digits)
-    heading = "Each fold's bounds" if len(shown) == len(folds) else "Some of the folds' bounds"
+    lower, upper, points = (each[:_FOLDS] for each in (columns["lower"], columns["upper"], points))
+    spans = panels.Spans(names[:_FOLDS], lower, upper, points, points, digits, merged)
+    heading = f"Bounds of {'each fold' if len(folds) <= _FOLDS else f'the first {_FOLDS} folds'}"
     summary = partial(spans.draw, heading, "Label" if fits.regression else "Probability", "Fold")
     where = f" in fold {names[0]}"
-    return [_fitting(fits, rows, where), merger], [*fits.panels(where), summary]
+    steps = [_fitting(fits, rows, where)]
+    if len(folds) <= 3 and sum(each.observations for each in folds.values()) <= WHOLE_TABLE:
+        steps += list(map(_another_fold, names, folds.values(), own))[1:]
+    return [*steps, merger], [*fits.panels(where), summary]
+
+
+def _another_fold(name: str, calibrator: Inductive, score: float) -> Step:
+    fits = TwoFits.of(calibrator, score)
+    working = fits.working()
+    if isinstance(calibrator, VennAbersRegression):
+        working += _weighing(calibrator, score, fits.digits).working
+    return Step(f"Likewise in fold {name}, with the score from its model.", fits.table(), working)
 
 
 def _fitting(fits: TwoFits, rows: NewRows, where: str = "") -> Step:
@@ -169,8 +190,8 @@ def _fitting(fits: TwoFits, rows: NewRows, where: str = "") -> Step:
     return Step(text, fits.table(), fits.working())
 
 
-def _merged(lower: float, upper: float, probability: float, loss: Loss) -> list[str]:
-    low, high, merged = map(Digits(), (lower, upper, probability))
+def _merged(bounds: FloatArray, loss: Loss) -> list[str]:
+    low, high, merged = map(Digits(), bounds)
     rule = "{1} / (1 - {0} + {1})" if loss == "log" else "{1} + ({0}^2 - {1}^2) / 2"
     return [f"probability = {rule.format('lower', 'upper')} = {rule.format(low, high)} = {merged}"]
 

@@ -22,17 +22,22 @@ from rconformal.vennabers.options import Loss
 Part = tuple[Problem, VennAbers | CrossVennAbers, Any]
 
 _WHOLE = 6
-_PAIRS = (
-    "Calibrate each pair of classes on its own rows. The later class is the event, and its score "
-    "is its share of the two probabilities."
-)
-_CLASSES = "Calibrate each class as an event against the rest. Its probability is the score."
+_PAIRS = "Calibrate each pair of classes on its own rows, with the later class as the event."
+_CLASSES = "Calibrate each class as an event against the rest."
 
 
 def explain_classes(
-    classes: Sequence[str], parts: Sequence[Part], rows: NewRows, loss: Loss
+    classes: Sequence[str],
+    parts: Sequence[Part],
+    rows: NewRows,
+    loss: Loss,
+    *,
+    one_model: bool = True,
 ) -> Walkthrough:
-    """Explain the winning class's probability, given every pair of classes or every class."""
+    """Explain the winning class's probability, given every pair of classes or every class.
+
+    Without ``one_model``, each pair has a model of its own.
+    """
     labels, digits, pairwise = abridged(classes, LABEL_WIDTH), Digits(), len(parts[0][0]) == 2
     binary = np.array([calibrator.probability(scores, loss) for _, calibrator, scores in parts])
     weights = pair_weights(binary, len(labels), len(rows.shown)) if pairwise else binary
@@ -44,7 +49,12 @@ def explain_classes(
     _, calibrator, scores = parts[chosen]
     steps, pictures, _ = work_binary(calibrator, scores, rows, loss)
     example = f"{labels[leading[-1]]} against {labels[leading[0]] if pairwise else 'the rest'}"
-    opening = Step(f"{_PAIRS if pairwise else _CLASSES} Take {example}.")
+    event, other = f"p({labels[leading[-1]]})", f"p({labels[leading[0]]})"
+    score = f"{event} / ({other} + {event})" if pairwise else event
+    opening = Step(
+        f"{_PAIRS if pairwise else _CLASSES} Take {example}.",
+        working=[f"score = {score}" if one_model else f"score = {event} from the pair's own model"],
+    )
     if pairwise:
         steps.append(_coupling(labels, parts, binary[:, rows.place], chosen, order[0], weight))
     shown = excerpt(len(labels), 1, whole=_WHOLE)
@@ -59,14 +69,15 @@ def explain_classes(
         )
     )
     winners = [labels[code] for code in probabilities.argmax(axis=0)]
-    answers = {"first class": winners, "probability": digits.column(probabilities.max(axis=0))}
+    answers = {"likeliest class": winners, "probability": digits.column(probabilities.max(axis=0))}
     bars = panels.Bars([labels[code] for code in order], probability[order], order >= 0, digits)
     return Walkthrough(
         f"{'Inductive' if isinstance(calibrator, VennAbers) else 'Cross'} Venn-Abers for "
-        f"{len(labels)} classes, one against {'one' if pairwise else 'the rest'}, {LOSS_NAMES[loss]}",
+        f"{len(labels)} classes, one against {'one' if pairwise else 'the rest'}, "
+        f"{LOSS_NAMES[loss]}",
         [opening, *steps, *rows.others(answers)],
         "The class probabilities carry no guarantee: check them on held-out rows.",
-        [*pictures[:2], partial(bars.draw, f"All classes of {rows.name}", "Probability", None)],
+        [*pictures[:2], partial(bars.draw, f"Classes of {rows.name}", "Probability", None)],
     )
 
 
@@ -92,8 +103,8 @@ def _coupling(
         "1 - p": digits.column(1 - events[shown]),
     }
     return Step(
-        f"Do so for each pair. With K classes, a class weighs 1 / (S - (K - 2)), where S adds up "
-        "1 / its probability in each of its pairs.",
+        "Do so for each pair. With K classes, a class weighs 1 / (S - (K - 2)), where S is the sum "
+        "of the reciprocals of its probabilities in its pairs.",
         Table.of(columns, shown, len(parts), {chosen: "as above"}),
         [
             f"weight of {labels[winner]} = 1 / ({' + '.join(terms)} - {len(labels) - 2}) "

@@ -109,7 +109,7 @@ def _explain_calibrator(calibrator: Any, scores: Scores, row: int, loss: Loss) -
 
 def _explain_workflow(workflow: Any, newdata: object, row: int, loss: Loss | None) -> Walkthrough:
     from rconformal.vennabers.workflows.estimators import VennAbersWorkflow
-    from rconformal.vennabers.workflows.tasks import _as_taken
+    from rconformal.vennabers.workflows.tasks import as_taken
 
     if not isinstance(workflow, VennAbersWorkflow):
         raise TypeError(
@@ -119,7 +119,7 @@ def _explain_workflow(workflow: Any, newdata: object, row: int, loss: Loss | Non
         )
     fitted = workflow._fit()
     chosen, features = fitted.read_loss(loss), workflow._features("newdata", newdata, by_name=True)
-    parts = [(part.calibrator, _as_taken(part.scores(features))) for part in fitted.components]
+    parts = [(part.calibrator, as_taken(part.scores(features))) for part in fitted.components]
     if fitted.levels is None or not fitted.settings.pairwise:
         explained = _explain_calibrator(*parts[0], row, chosen)
         if fitted.levels is None or fitted.event is None:
@@ -128,7 +128,8 @@ def _explain_workflow(workflow: Any, newdata: object, row: int, loss: Loss | Non
         return replace(explained, title=f"{explained.title}; the event is {event}")
     pairs = zip(combinations(range(len(fitted.levels)), 2), parts, strict=True)
     listed = [(pair, calibrator, _listed(scores, row)[0]) for pair, (calibrator, scores) in pairs]
-    return explain_classes(fitted.levels.texts, listed, _listed(parts[0][1], row)[1], chosen)
+    rows = _listed(parts[0][1], row)[1]
+    return explain_classes(fitted.levels.texts, listed, rows, chosen, one_model=False)
 
 
 def _listed(scores: Scores, row: int) -> tuple[Scores, NewRows]:

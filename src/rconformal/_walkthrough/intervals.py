@@ -17,7 +17,7 @@ from rconformal._walkthrough.ranking import (
     title,
 )
 from rconformal._walkthrough.result import Walkthrough
-from rconformal._walkthrough.steps import Step, Table, excerpt, ordinal
+from rconformal._walkthrough.steps import Columns, Step, Table, excerpt, ordinal, unbroken
 from rconformal.rtemis.conformal_prediction.folds import CVPlusPredictor
 from rconformal.rtemis.conformal_prediction.split import (
     CQRPredictor,
@@ -34,7 +34,7 @@ def explain_split(predictor: SplitIntervalPredictor, request: Request) -> Walkth
         request,
         {"prediction": request.answers(predictor)["predicted"]},
         "The score is |outcome - prediction|.",
-        "Go q down and q up from each new prediction.",
+        "Subtract q from each new prediction, and add it.",
     )
 
 
@@ -47,7 +47,7 @@ def explain_cqr(predictor: CQRPredictor, request: Request) -> Walkthrough:
         request,
         {"lo": low, "hi": high},
         f"With the model's {50 * alpha:.7g}% and {100 - 50 * alpha:.7g}% quantiles lo and hi, the "
-        "score is max(lo - outcome, outcome - hi): negative inside the band.",
+        f"score is {unbroken('max(lo - outcome, outcome - hi)')}: negative inside the band.",
         "Move both ends of each new band out by q."
         + " As q is negative, the band narrows." * (predictor.q < 0),
     )
@@ -102,9 +102,9 @@ def explain_cv_plus(predictor: CVPlusPredictor, request: Request) -> Walkthrough
     lower_line = int(np.argmax(low_rank == k))
     shown = excerpt(n, k - 2, k - 1, k, lower_line)
     sample = predictor.calibration.take(order[shown])
-    digits = Digits.of(residuals[shown], sample.outcome).separating(high[shown])
+    digits = Digits.of(residuals, sample.outcome)
     known = {"outcome": sample.outcome, "held-out\nprediction": sample.predicted}
-    columns = {
+    columns: Columns = {
         **held_out_columns(predictor, order[shown]),
         **digits.columns(known | {"residual": residuals[shown], "new\nprediction": centres[shown]}),
         "low": digits.column(low[shown]),
@@ -116,11 +116,11 @@ def explain_cv_plus(predictor: CVPlusPredictor, request: Request) -> Walkthrough
     steps = [
         Step(
             f"Each of the {n} rows was held out from one of {len(by_fold)} models. Its residual is "
-            "|outcome - prediction| under that model."
+            f"{unbroken('|outcome - prediction|')} under that model."
         ),
         Step(
-            f"Let the same model predict {rows.name}, and go the residual down (low) and up "
-            "(high). Rank the lows from the largest, and the highs from the smallest.",
+            f"Let the same model predict {rows.name}. Subtract the residual for a low, and add it "
+            "for a high. Rank the lows from the largest, and the highs from the smallest.",
             Table.of(columns, shown, n, notes),
         ),
         Step(

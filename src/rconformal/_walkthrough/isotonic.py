@@ -109,6 +109,7 @@ class TwoFits:
             partial(
                 panels.isotonic_fit,
                 np.array([self.scores, self.labels[side], self.fits[side]]),
+                self.labels[:, self.new],
                 self.new,
                 self._pooled(side),
                 f"New label {labels[side]}: {name} = {self.digits(self.bounds[side])}",

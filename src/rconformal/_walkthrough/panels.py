@@ -1,6 +1,6 @@
 """The pictures of an explanation. Each function draws one panel, given its data first."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from rconformal._arrays import BoolArray, FloatArray, IntArray
 from rconformal._walkthrough.digits import Digits
 from rconformal._walkthrough.steps import excerpt, ordinal
-from rconformal.r.graphics import LITERAL, Limits, Style, legend, padded
+from rconformal.r.graphics import LITERAL, Style, legend, padded, with_room
 from rconformal.rtemis.conformal_prediction.plots import DARK, GREY, LIGHT, even_places, in_view
 
 if TYPE_CHECKING:
@@ -18,14 +18,15 @@ if TYPE_CHECKING:
 Panel = Callable[["Axes", Style], None]
 
 _ACCENT = "#D55E00"
+_LABEL_COLOURS = ("#009E73", "#CC79A7", "#E69F00")
 _FEW = 60
-_MOST_BARS = 10
+_MOST_BARS, _MOST_RANKS, _MOST_FOLDS = 10, 300, 5
 
 
 def ranked_scores(scores: FloatArray, k: int, digits: Digits, ax: "Axes", style: Style) -> None:
     """Draw ascending scores against their ranks, and read q off at rank k."""
-    n, ranks = len(scores), even_places(len(scores), 300)
-    limits = _with_room(padded(scores, 0), 0, 0.08)
+    n, ranks = len(scores), _drawn_ranks(len(scores))
+    limits = with_room(padded(scores[ranks - 1], scores[k - 1], 0), 0, 0.08)
     _, unit = style.frame(ax, "Sorted calibration scores", "Rank", "Score", (0.3, n + 0.7), limits)
     heights, (q,) = (
         in_view(each / unit, ax.get_ylim()) for each in (scores[ranks - 1], scores[[k - 1]])
@@ -49,13 +50,16 @@ class Spans:
     low: FloatArray
     high: FloatArray
     digits: Digits
+    merged: float | None = None
 
     def draw(self, title: str, xlab: str, ylab: str, ax: "Axes", style: Style) -> None:
         """Draw the intervals one below the other, with their ends written out."""
         y = np.arange(len(self.labels))
         ends = np.array([self.lower, self.upper, self.low, self.high])
-        limits = _with_room(padded(ends), 0.22, 0.22)
-        unit, _ = style.frame(ax, title, xlab, ylab, limits, (len(y) - 0.3, -0.7))
+        room = min(0.045 * max(map(len, self.digits.column(ends))), 0.8)
+        limits = with_room(padded(ends), room, room)
+        top = -0.7 if self.merged is None else -0.6 - 0.12 * len(y)
+        unit, _ = style.frame(ax, title, xlab, ylab, limits, (len(y) - 0.3, top))
         lower, upper, low, high = in_view(ends / unit, ax.get_xlim())
         ax.hlines(y, lower, upper, LIGHT, lw=12)
         ax.hlines(y, low, high, DARK, lw=3)
@@ -68,6 +72,8 @@ class Spans:
                 align = "left" if way > 0 else "right"
                 _label(ax, self.digits(value), (x, line), (4 * way, 0), ha=align, va="center")
         ax.set_yticks(y, self.labels, **LITERAL)
+        if self.merged is not None:
+            _limit(ax, f"merged = {self.digits(self.merged)}", self.merged / unit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +94,14 @@ class Bars:
         y, values = np.arange(len(shown)), self.values[shown]
         reach = float(max(values.max(), limit[1] if limit else 0)) or 1.0
         ylab = "" if len(shown) == total else f"{len(shown)} of {total} labels"
-        style.frame(ax, title, xlab, ylab, (0, 1.05 * reach), (len(y) - 0.4, -1 if limit else -0.6))
+        style.frame(
+            ax,
+            title,
+            xlab,
+            ylab,
+            (0, 1.05 * reach),
+            (len(y) - 0.4, -0.6 - 0.1 * len(y) * bool(limit)),
+        )
         ax.barh(y, values, 0.7, color=np.where(self.kept[shown], LIGHT, GREY).tolist())
         # On the bars, where a long label has room.
         for line, position in enumerate(shown):
@@ -98,12 +111,27 @@ class Bars:
         ax.set_yticks([])
         ax.locator_params(axis="x", integer=values.dtype.kind == "i", nbins=6)
         if limit:
-            name, value = limit
-            ax.axvline(value, color=_ACCENT, ls="--", lw=1.2)
-            side = -1 if value > reach / 2 else 1
-            align, text = "left" if side > 0 else "right", f"{name} = {self.digits(value)}"
-            options = {"color": _ACCENT, "ha": align, "va": "center", "weight": "bold"}
-            _label(ax, text, (value, -0.7), (5 * side, 0), **options)
+            _limit(ax, f"{limit[0]} = {self.digits(limit[1])}", limit[1])
+
+
+def fold_scores(
+    held_out: Mapping[str, FloatArray], new: Mapping[str, FloatArray], ax: "Axes", style: Style
+) -> None:
+    """Draw the first folds' ascending held-out scores, and where the new row's labels fall."""
+    names = list(held_out)[:_MOST_FOLDS]
+    y, limits = np.arange(len(names)), (len(names) - 0.5, -0.5 - 0.3 * len(names))
+    xlab = "Score" + f" (the first {len(y)} of {len(held_out)} folds)" * (len(y) < len(held_out))
+    style.frame(ax, "The new row's labels among the scores", xlab, "", padded([0, 1]), limits)
+    for line, name in enumerate(names):
+        scores = held_out[name][even_places(len(held_out[name]), 100) - 1]
+        ax.axhline(line, color=GREY, lw=1)
+        (dots,) = ax.plot(scores, np.full(len(scores), line), "o", color=LIGHT, mec=DARK, mew=0.5)
+    entries = [(dots, "Held-out rows")]
+    for (label, scores), colour, marker in zip(new.items(), _LABEL_COLOURS, "vsD", strict=False):
+        ax.vlines(scores[y], y - 0.3, y + 0.15, colour, zorder=3)
+        entries.append((ax.plot(scores[y], y - 0.3, marker, color=colour)[0], label))
+    ax.set_yticks(y, names, fontsize="small", **LITERAL)
+    legend(ax, entries, loc="upper center", ncols=2, borderaxespad=0, columnspacing=0.5)
 
 
 def fold_spans(
@@ -117,16 +145,16 @@ def fold_spans(
     style: Style,
 ) -> None:
     """Draw each held-out row's low and high, in order of the high, with the two of rank k."""
-    n, ranks = len(centres), even_places(len(centres), 300)
+    n, ranks = len(centres), _drawn_ranks(len(centres))
     centre, residual = centres[ranks - 1], residuals[ranks - 1]
     ends = np.array([centre - residual, centre + residual])
     title = f"Fold prediction \u00b1 held-out residual, for {subject}"
-    limits = _with_room(padded(ends, centre), 0.05, 0.05)
+    limits = with_room(padded(ends, centre, bounds), 0.05, 0.05)
     _, unit = style.frame(
         ax, title, "Held-out rows, by their high", "Outcome", (0.3, n + 0.7), limits
     )
     low, high = in_view(ends / unit, ax.get_ylim())
-    ax.vlines(ranks, low, high, LIGHT, lw=np.clip(180 / len(ranks), 1.2, 12))
+    ax.vlines(ranks, low, high, LIGHT, lw=np.clip(180 / len(ranks), 1.8, 12))
     ax.plot(ranks, centre / unit, "_", color=DARK, ms=np.clip(180 / len(ranks), 1.2, 12), mew=2)
     sides = (("lower", "largest low", -1), ("upper", "smallest high", 1))
     for bound, own, drawn, (name, rule, way) in zip(bounds, ends, (low, high), sides, strict=True):
@@ -143,10 +171,17 @@ def fold_spans(
 
 
 def isotonic_fit(
-    points: FloatArray, new: int, pooled: slice, title: str, xlab: str, ax: "Axes", style: Style
+    points: FloatArray,
+    labels_span: FloatArray,
+    new: int,
+    pooled: slice,
+    title: str,
+    xlab: str,
+    ax: "Axes",
+    style: Style,
 ) -> None:
     """Draw the rows score, label and fit, and pick out the new point and its pool."""
-    limits = _with_room(padded(points[1]), 0.03, 0.16)
+    limits = with_room(padded(labels_span), 0.03, 0.16)
     x_unit, unit = style.frame(ax, title, xlab, "Label", padded(points[0]), limits)
     x, labels, fit = points / np.array([[x_unit], [unit], [unit]])
     few, drawn = len(x) <= _FEW, even_places(len(x), 1000) - 1
@@ -166,14 +201,20 @@ def isotonic_fit(
     )
 
 
+def _limit(ax: "Axes", text: str, x: float) -> None:
+    """Draw a vertical line, named at the top on the side that has more room."""
+    side = -1 if x > np.mean(ax.get_xlim()) else 1
+    look = {"color": _ACCENT, "ha": "left" if side > 0 else "right", "va": "top", "weight": "bold"}
+    ax.axvline(x, color=_ACCENT, ls="--", lw=1.2)
+    _label(ax, text, (x, ax.get_ylim()[1]), (5 * side, -3), **look)
+
+
+def _drawn_ranks(n: int) -> IntArray:
+    """Return all ranks, or a spread without the last, whose outlier would set the scale."""
+    return even_places(n, _MOST_RANKS + 1)[:_MOST_RANKS]
+
+
 def _label(
     ax: "Axes", text: str, at: tuple[Any, Any], offset: tuple[float, float], **look: Any
 ) -> None:
     ax.annotate(text, at, offset, textcoords="offset points", fontsize="small", **look, **LITERAL)
-
-
-def _with_room(limits: Limits, below: float, above: float) -> Limits:
-    """Widen limits by shares of their span, to make room for text."""
-    (low, high), largest = limits, float(np.finfo(float).max)
-    half = high / 2 - low / 2
-    return max(low - 2 * below * half, -largest), min(high + 2 * above * half, largest)

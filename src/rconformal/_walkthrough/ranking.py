@@ -1,6 +1,5 @@
 """What the explanations of all conformal methods share: the rank, and what it guarantees."""
 
-from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -10,12 +9,11 @@ from rconformal._arrays import FloatArray, IntArray
 from rconformal._learners.table import Table as Features
 from rconformal._walkthrough import panels
 from rconformal._walkthrough.digits import Digits
-from rconformal._walkthrough.steps import NewRows, Step, Table, excerpt, ordinal
+from rconformal._walkthrough.steps import Columns, NewRows, Step, Table, excerpt, ordinal, unbroken
 from rconformal.r.cells import abridged
 from rconformal.rtemis.conformal_prediction.folds import FoldPredictor
 from rconformal.rtemis.conformal_prediction.predictor import (
     ConformalPredictor,
-    Draws,
     read_new_rows,
 )
 from rconformal.rtemis.conformal_prediction.regions import METHOD_NAMES
@@ -40,8 +38,7 @@ class Request(NamedTuple):
         rows = NewRows.of(len(features), row)
         uniforms = None
         if draws := predictor.draws:
-            ahead = Draws(draws.start, draws.current.copy())
-            uniforms = ahead.take(rows.shown[-1] + 1, offset)[rows.shown]
+            uniforms = draws.copy().take(rows.shown[-1] + 1, offset)[rows.shown]
         return cls(rows, features.take(rows.shown), uniforms)
 
     def answers(self, predictor: ConformalPredictor) -> dict[str, Any]:
@@ -67,9 +64,7 @@ class Ranking(NamedTuple):
     def rows(self) -> IntArray:
         return self.order[self.shown]
 
-    def steps(
-        self, rule: str, columns: Mapping[str, Iterable[object]], digits: Digits
-    ) -> list[Step]:
+    def steps(self, rule: str, columns: Columns, digits: Digits) -> list[Step]:
         """Return the steps that score and sort the calibration rows, and pick the threshold."""
         n, k = self.predictor.n_calibration, self.predictor.rank
         scores = digits.column(self.predictor.scores[self.rows])
@@ -135,9 +130,11 @@ def guarantee(predictor: ConformalPredictor) -> str:
     """Say what the regions promise."""
     alpha, n, k = predictor.config.alpha, predictor.n_calibration, predictor.rank
     if not isinstance(predictor, FoldPredictor):
+        # Rounded down, so that the promise stays true.
+        share = unbroken(f"k / (n + 1) = {k}/{n + 1}, or {1000 * k // (n + 1) / 10:g}%")
         return (
             "If the rows are exchangeable, a new row's score is at most q, and so its outcome is "
-            f"covered, with probability at least k / (n + 1) = {k}/{n + 1} = {100 * k / (n + 1):.4g}%."
+            f"covered, with probability at least {share}."
         )
     slack = "" if len(predictor.model.models) == n else ", less a slack for folds of several rows"
     return (

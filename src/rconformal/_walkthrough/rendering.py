@@ -4,14 +4,14 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from rconformal._walkthrough.steps import Line, Step, Table
+from rconformal._walkthrough.steps import NO_BREAK, Line, Step, Table
 from rconformal.r.cells import aligned
-from rconformal.rtemis.conformal_prediction.regions import NO_MATHJAX
+from rconformal.rtemis.conformal_prediction.notebook import NO_MATHJAX
 
 _WIDTH = 96
 _INDENT = "   "
 # Inline and translucent, so that they hold in any notebook, light or dark.
-_CELL = "padding:1px 0.7em;text-align:right;white-space:pre;border:0"
+_CELL = "padding:1px 0.55em;text-align:right;white-space:pre;border:0"
 _HEAD = f"{_CELL};vertical-align:bottom;border-bottom:1px solid #888"
 _MARKED = "background:rgba(230,159,0,0.2);font-weight:600"
 _TABLE = "border-collapse:collapse;margin:0.4em 0;font-variant-numeric:tabular-nums"
@@ -22,19 +22,24 @@ def as_text(title: str, steps: Sequence[Step], closing: str) -> str:
     """Write numbered steps between a title and a closing remark."""
     lines = [title]
     for number, step in enumerate(steps, 1):
-        lines += ["", *textwrap.wrap(f"{number}. {step.text}", _WIDTH, subsequent_indent=_INDENT)]
+        lines += ["", *_wrapped(f"{number}. {step.text}", _INDENT)]
         body = [*(_text_lines(step.table) if step.table else ()), *step.working]
         lines += [(_INDENT + line).rstrip() for line in body]
-    return "\n".join([*lines, "", *textwrap.wrap(closing, _WIDTH)])
+    return "\n".join([*lines, "", *_wrapped(closing, "")])
 
 
 def as_html(title: str, steps: Sequence[Step], closing: str) -> str:
     """Write what `as_text` does, with all text escaped."""
     return (
-        f'<div class="{NO_MATHJAX}" style="max-width:56em;line-height:1.4">'
+        f'<div class="{NO_MATHJAX}" style="max-width:60em;line-height:1.4">'
         f"<p><b>{escape(title)}</b></p>"
         f"<ol>{''.join(map(_html_step, steps))}</ol><p><i>{escape(closing)}</i></p></div>"
     )
+
+
+def _wrapped(prose: str, indent: str) -> list[str]:
+    lines = textwrap.wrap(prose, _WIDTH, subsequent_indent=indent, break_on_hyphens=False)
+    return [line.replace(NO_BREAK, " ") for line in lines]
 
 
 def _filled(table: Table) -> list[Line]:
@@ -67,6 +72,6 @@ def _html_table(table: Table) -> str:
             row += f'<td style="{_CELL};text-align:left">&larr; {escape(note)}</td>'
         body.append(f'<tr style="{_MARKED if note else "background:none"}">{row}</tr>')
     return (
-        f'<table style="{_TABLE}"><thead><tr>{head}</tr></thead>'
-        f"<tbody>{''.join(body)}</tbody></table>"
+        f'<div style="overflow-x:auto"><table style="{_TABLE}"><thead><tr>{head}</tr></thead>'
+        f"<tbody>{''.join(body)}</tbody></table></div>"
     )

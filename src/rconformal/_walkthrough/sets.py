@@ -20,9 +20,10 @@ from rconformal._walkthrough.ranking import (
     title,
 )
 from rconformal._walkthrough.result import Walkthrough
-from rconformal._walkthrough.steps import LABEL_WIDTH, Line, Step, Table, excerpt
+from rconformal._walkthrough.steps import LABEL_WIDTH, Columns, Line, Step, Table, excerpt
 from rconformal.r.cells import abridged
 from rconformal.r.stream import Stream
+from rconformal.rtemis.conformal_prediction.configs import ScoredConfig
 from rconformal.rtemis.conformal_prediction.folds import CrossConformalPredictor
 from rconformal.rtemis.conformal_prediction.label_sets import braced, label_lists
 from rconformal.rtemis.conformal_prediction.predictor import ConformalPredictor
@@ -34,7 +35,7 @@ _RULES = {
     "APS": "The score is ahead + u * p: p is the probability of the row's label, ahead is that of "
     "all labels ranked before it, and u is the row's uniform draw.",
 }
-_NARROW_LABEL = 7
+_NARROW_LABEL = 11
 
 
 def explain_split_sets(predictor: SplitSetPredictor, request: Request) -> Walkthrough:
@@ -85,18 +86,19 @@ def explain_cross_conformal(predictor: CrossConformalPredictor, request: Request
     p = np.array([all_classes(each)[rows.place] for each in by_fold])
     uniforms = None if request.uniforms is None else np.full(len(p), request.uniforms[rows.place])
     scores, below = label_scores(p, uniforms), np.zeros(p.shape, np.int64)
-    for fold, own in enumerate(np.split(predictor.sorted_scores, starts[1:-1])):
+    by_fold_scores = np.split(predictor.sorted_scores, starts[1:-1])
+    for fold, own in enumerate(by_fold_scores):
         count_below(below[fold], own, scores[fold])
     totals = below.sum(axis=0)
     order = np.argsort(totals, kind="stable")
-    shown = excerpt(n, 1)
+    shown = excerpt(n, 1, 2)
     digits = Digits().separating(predictor.scores[shown])
     known = held_out_columns(predictor, shown) | _known(predictor, shown, digits)
     # The table of folds has room for the best label and for the two at the edge of the set.
     edge = int(np.clip(held.sum(), 2, len(labels) - 1))
     compared = np.unique(order[[0, edge - 1, edge]])
     listed = _around_the_edge(held)
-    verdicts = {
+    verdicts: Columns = {
         "label": [labels[code] for code in order[listed]],
         "below": totals[order[listed]],
         "fewer than k?": _yes(held[order[listed]]),
@@ -121,9 +123,12 @@ def explain_cross_conformal(predictor: CrossConformalPredictor, request: Request
         *rows.others({"set": sets}),
     ]
     bars = panels.Bars([labels[code] for code in order], totals[order], held[order], Digits(0))
-    heading = f"Labels of {rows.name} with fewer than k below"
+    heading = "Labels with fewer than k scores below"
     verdict = partial(bars.draw, heading, "Held-out scores below", ("k", predictor.rank))
-    return Walkthrough(title(predictor), steps, guarantee(predictor), [verdict])
+    folds = dict(zip(fold_names(predictor), by_fold_scores, strict=True))
+    named = {labels[code]: scores[:, code] for code in compared}
+    pictures = [partial(panels.fold_scores, folds, named), verdict]
+    return Walkthrough(title(predictor), steps, guarantee(predictor), pictures)
 
 
 def _fold_table(
@@ -136,14 +141,16 @@ def _fold_table(
     names, labels = fold_names(predictor), abridged(predictor.model.classes, _NARROW_LABEL)
     shown = excerpt(len(names), 1)
     columns = {"fold": [names[fold] for fold in shown]} | {
-        f"{name}\n{labels[code]}": digits.column(values[shown, code])
-        for name, values in quantities.items()
+        f"{name} {code}": digits.column(values[shown, code])
         for code in compared
+        for name, values in quantities.items()
     }
     table = Table.of(columns, shown, len(names))
-    totals = map(str, quantities["below"].sum(axis=0)[compared])
-    last = Line(("all", *[""] * (2 * len(compared)), *totals), "total")
-    return Table(table.header, (*table.lines, last))
+    header, totals = ["fold"], ["all"]
+    for code in compared:
+        header += ["p", f"{labels[code]}\nscore", "below"]
+        totals += ["", "", str(quantities["below"][:, code].sum())]
+    return Table(tuple(header), (*table.lines, Line(tuple(totals), "sum")))
 
 
 def _known(predictor: ConformalPredictor, rows: IntArray, digits: Digits) -> dict[str, list[str]]:
@@ -151,6 +158,7 @@ def _known(predictor: ConformalPredictor, rows: IntArray, digits: Digits) -> dic
     sample, labels = predictor.calibration.take(rows), predictor.model.classes
     codes, uniforms = sample.outcome.astype(np.int64), None
     if predictor.draws:
+        assert isinstance(predictor.config, ScoredConfig)
         uniforms = Stream.seeded(predictor.config.seed).uniforms(predictor.n_calibration)[rows]
     names = abridged(labels, LABEL_WIDTH)
     terms = _terms(all_classes(sample.predicted), codes, uniforms)

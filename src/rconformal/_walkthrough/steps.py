@@ -8,9 +8,12 @@ import numpy as np
 
 from rconformal._arrays import IntArray
 
+Columns = Mapping[str, Iterable[object]]
+
 #: A table of up to this many lines is shown whole.
 WHOLE_TABLE = 12
 LABEL_WIDTH = 19
+NO_BREAK = "\N{NO-BREAK SPACE}"
 _NEW_ROWS = 4
 
 
@@ -31,7 +34,7 @@ class Table:
     @classmethod
     def of(
         cls,
-        columns: Mapping[str, Iterable[object]],
+        columns: Columns,
         shown: IntArray,
         total: int,
         notes: Mapping[int, str] | None = None,
@@ -84,11 +87,11 @@ class NewRows(NamedTuple):
         """The worked row in prose, which counts from 1 as all printouts do."""
         return f"new row {self.row + 1}"
 
-    def table(self, columns: Mapping[str, Iterable[object]]) -> Table:
+    def table(self, columns: Columns) -> Table:
         """Tabulate the answers of the listed rows."""
         return Table.of({"new row": self.shown + 1, **columns}, self.shown, self.total)
 
-    def others(self, columns: Mapping[str, Iterable[object]]) -> list[Step]:
+    def others(self, columns: Columns) -> list[Step]:
         """Return the step that lists the answers, unless the worked row is the only one."""
         return [Step("Do the same for each new row.", self.table(columns))] * (self.total > 1)
 
@@ -102,6 +105,11 @@ def excerpt(total: int, *wanted: int, whole: int = WHOLE_TABLE) -> IntArray:
     if total <= whole:
         return np.arange(total)
     return np.unique(np.clip([0, *wanted, total - 1], 0, total - 1))
+
+
+def unbroken(formula: str) -> str:
+    """Keep a formula within prose on one line."""
+    return formula.replace(" ", NO_BREAK)
 
 
 def ordinal(number: int) -> str:

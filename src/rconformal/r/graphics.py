@@ -141,6 +141,13 @@ def padded(*values: ArrayLike) -> Limits:
     return max(low - margin, -largest), min(high + margin, largest)
 
 
+def with_room(limits: Limits, below: float, above: float) -> Limits:
+    """Widen limits by shares of their span, to make room for text or marks."""
+    (low, high), largest = limits, float(np.finfo(float).max)
+    half = high / 2 - low / 2
+    return max(low - 2 * below * half, -largest), min(high + 2 * above * half, largest)
+
+
 def legend(ax: "Axes", entries: "Sequence[tuple[Artist, str]]", **options: Any) -> None:
     """Add a legend whose labels are drawn as typed. ``options`` are those of ``Axes.legend``."""
     options = {"fontsize": "small", "frameon": False, **options}

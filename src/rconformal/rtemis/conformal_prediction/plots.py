@@ -7,7 +7,7 @@ import pandas as pd
 
 from rconformal._arrays import BoolArray, FloatArray, IntArray
 from rconformal.r.cells import abridged
-from rconformal.r.graphics import LITERAL, Limits, Style, legend, padded
+from rconformal.r.graphics import LITERAL, Limits, Style, legend, padded, with_room
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,19 +42,21 @@ class Canvas(NamedTuple):
 def draw_intervals(
     predicted: FloatArray, lower: FloatArray, upper: FloatArray, canvas: Canvas
 ) -> None:
-    """Draw a bar for each interval; an unbounded one ends in an arrow at the frame."""
+    """Draw a bar for each interval; an unbounded one ends in an arrow."""
     from matplotlib.patches import Patch
 
     places = even_places(len(predicted), _MOST_ROWS)
     rows = np.argsort(predicted, kind="stable")[places - 1]
     points, ends = predicted[rows], np.array([lower[rows], upper[rows]])
     outcomes = canvas.truth.values[rows] if canvas.truth else points
-    ax, unit = _frame(canvas, places, rows, "prediction", "Outcome", padded(points, ends, outcomes))
-    drawn, width = in_view(ends / unit, ax.get_ylim()), np.clip(200 / len(rows), 1.4, 12)
+    room = 0.15 * (np.isinf(ends).any() or np.isinf(outcomes).any())
+    limits = with_room(padded(points, ends, outcomes), room, room)
+    ax, unit = _frame(canvas, places, rows, "prediction", "Outcome", limits)
+    drawn, width = in_view(ends / unit, ax.get_ylim()), np.clip(200 / len(rows), 1.8, 12)
     ax.vlines(places, drawn[0], drawn[1], LIGHT, lw=width)
     for end, height, arrow in zip(ends, drawn, "v^", strict=True):
         endless = np.isinf(end)
-        ax.plot(places[endless], height[endless], arrow, color=LIGHT, ms=1.3 * width, clip_on=False)
+        ax.plot(places[endless], height[endless], arrow, color=LIGHT, ms=1.6 * width)
     ax.plot(places, points / unit, "_", color=DARK, ms=width, mew=1.8)
     (key,) = ax.plot([], [], color=DARK)
     marks = _mark(ax, canvas.truth, places, rows, in_view(outcomes / unit, ax.get_ylim()))
@@ -68,18 +70,22 @@ def draw_sets(
     from matplotlib.colors import ListedColormap
     from matplotlib.patches import Patch
 
-    places, count = even_places(len(mask), _MOST_ROWS), len(classes)
+    places = even_places(len(mask), _MOST_ROWS)
     rows = np.lexsort((-probabilities.max(axis=1), probabilities.argmax(axis=1)))[places - 1]
+    codes = canvas.truth.values[rows] if canvas.truth else np.zeros(len(rows))
+    cells, names = mask[rows].T, abridged(classes, 27)
+    if (codes < 0).any():
+        # Labels that training lacked share a last line, which no set reaches.
+        codes = np.where(codes < 0, len(classes), codes)
+        cells, names = np.pad(cells, ((0, 1), (0, 0))), [*names, "(not a class)"]
+    count = len(names)
     ax, _ = _frame(canvas, places, rows, "most probable class", "", (count - 0.5, -0.5))
     x_edges, y_edges = np.linspace(0.5, len(mask) + 0.5, len(rows) + 1), np.arange(count + 1) - 0.5
     fill, gap = ListedColormap(["#F4F4F4", LIGHT]), 0.8 * (max(len(rows), count) <= _FEW_ROWS)
-    ax.pcolormesh(x_edges, y_edges, mask[rows].T, cmap=fill, vmin=0, vmax=1, ec="white", lw=gap)
-    named, names = even_places(count, _NAMED_CLASSES) - 1, abridged(classes, 27)
-    size = 10 if count <= 20 else 8
+    ax.pcolormesh(x_edges, y_edges, cells, cmap=fill, vmin=0, vmax=1, ec="white", lw=gap)
+    named, size = even_places(count, _NAMED_CLASSES) - 1, 10 if count <= 20 else 8
     ax.set_yticks(named, [names[code] for code in named], fontsize=size, **LITERAL)
-    codes = canvas.truth.values[rows] if canvas.truth else np.zeros(len(rows))
-    # A label that is no class has no line: it is marked on the lower edge.
-    marks = _mark(ax, canvas.truth, places, rows, np.where(codes < 0, count - 0.5, codes))
+    marks = _mark(ax, canvas.truth, places, rows, codes)
     height = float(np.clip(2.2 + 0.4 * count, 3.2, max(4.8, 1.6 + 0.14 * len(named))))
     _finish(ax, canvas, [(Patch(color=LIGHT), "In the set"), *marks], height)
 
@@ -94,8 +100,9 @@ def even_places(total: int, most: int) -> IntArray:
 
 
 def in_view(values: FloatArray, limits: Limits) -> FloatArray:
-    """Put infinite values on the frame, since matplotlib would leave them out."""
-    return np.where(np.isinf(values), np.clip(values, min(limits), max(limits)), values)
+    """Put infinite values just inside the frame, since matplotlib would leave them out."""
+    low, high = with_room((min(limits), max(limits)), -0.04, -0.04)
+    return np.where(np.isinf(values), np.clip(values, low, high), values)
 
 
 def _frame(

@@ -4,7 +4,6 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from html import escape
 from typing import Any, ClassVar, Literal, Unpack
 
 import numpy as np
@@ -16,7 +15,8 @@ from rconformal.r.numbers import format_number
 from rconformal.r.values import matrix
 from rconformal.rtemis.conformal_prediction import truth
 from rconformal.rtemis.conformal_prediction.configs import ConformalConfig, Score
-from rconformal.rtemis.conformal_prediction.label_sets import braced, label_lists, set_sizes
+from rconformal.rtemis.conformal_prediction.label_sets import label_lists, set_sizes
+from rconformal.rtemis.conformal_prediction.notebook import region_html
 from rconformal.rtemis.conformal_prediction.plots import Canvas, Truth, draw_intervals, draw_sets
 from rconformal.rtemis.data.fingerprint import DataFingerprint
 from rconformal.rtemis.printing import class_line, dd_sci
@@ -32,9 +32,6 @@ METHOD_NAMES: dict[Method, str] = {
 }
 # R's `all.equal`, by which it decides whether the nominal level is worth showing.
 _NEARLY_EQUAL = 1.5e-8
-_ROWS_IN_HTML, _COLUMNS_IN_HTML = 10, 8
-#: The classes under which a notebook does not typeset a label between dollar signs.
-NO_MATHJAX = "tex2jax_ignore mathjax_ignore"
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -149,14 +146,7 @@ class PredictionRegion(ABC):
         return f"{class_line(type(self).__name__)}\n{self._sentence()}"
 
     def _repr_html_(self) -> str:
-        # One row more at each end than is shown, so that pandas draws the gap.
-        ends = np.arange(min(len(self), _ROWS_IN_HTML // 2 + 1))
-        frame = self._frame(np.union1d(ends, len(self) - 1 - ends))
-        if "set" in frame:
-            frame["set"] = [braced(labels) for labels in frame["set"]]
-        table = frame.to_html(max_rows=_ROWS_IN_HTML, max_cols=_COLUMNS_IN_HTML, border=0)
-        heading = f"<b>{type(self).__name__}</b>: {escape(self._sentence())}"
-        return f'<div class="{NO_MATHJAX}"><p>{heading}</p>{table}</div>'
+        return region_html(type(self).__name__, self._sentence(), len(self), self._frame)
 
     def _what(self) -> str:
         noun = "intervals" if self.type == "Interval" else f"{self.score} sets"

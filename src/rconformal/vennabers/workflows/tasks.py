@@ -56,7 +56,7 @@ class BinaryTask:
         return CrossVennAbers(calibrators) if len(calibrators) > 1 else calibrators[INDUCTIVE_ID]
 
     def predict(self, calibrator: Any, scores: Scores, loss: Loss) -> FloatArray:
-        event = calibrator.probability(_as_taken(scores), loss)
+        event = calibrator.probability(as_taken(scores), loss)
         return np.array([1 - event, event] if self.event else [event, 1 - event])
 
     def bounds(self, calibrator: Any, scores: Scores, loss: Loss) -> Iterator[Bounds]:
@@ -90,10 +90,10 @@ class MulticlassTask:
         return MulticlassVennAbers.from_arrays(data, folds, self.method, self.precision)
 
     def predict(self, calibrator: Any, scores: Scores, loss: Loss) -> FloatArray:
-        return cast(FloatArray, calibrator.probability(_as_taken(scores), loss))
+        return cast(FloatArray, calibrator.probability(as_taken(scores), loss))
 
     def bounds(self, calibrator: Any, scores: Scores, loss: Loss) -> Iterator[Bounds]:
-        for problem, fold, block in calibrator.bounds(_as_taken(scores), loss):
+        for problem, fold, block in calibrator.bounds(as_taken(scores), loss):
             classes = [self.levels.texts[code] for code in problem]
             yield fold or INDUCTIVE_ID, problem_labels(classes), block
 
@@ -133,7 +133,7 @@ class RegressionTask:
     def predict(self, calibrator: Any, scores: Scores, loss: Loss) -> FloatArray:
         """Return the rows prediction, lower and upper."""
         bounds = calibrator.mean_bounds if len(scores) > 1 else calibrator.bounds
-        return cast(FloatArray, bounds(_as_taken(scores)))
+        return cast(FloatArray, bounds(as_taken(scores)))
 
     def bounds(self, calibrator: Any, scores: Scores, loss: Loss) -> Iterator[Bounds]:
         for fold, each in _by_fold(calibrator).items():
@@ -151,7 +151,7 @@ def problem_labels(classes: list[str]) -> dict[str, str]:
     return {"method": "ovo", "event_class": second, "class_1": first, "class_2": second}
 
 
-def _as_taken(scores: Scores) -> Scores | FloatArray:
+def as_taken(scores: Scores) -> Scores | FloatArray:
     """Return scores by fold for a cross calibrator, and the only ones for an inductive one."""
     return scores if len(scores) > 1 else scores[INDUCTIVE_ID]
 
