@@ -31,8 +31,9 @@ def test_blocked_sums_equal_plain_ones(n_cases, size):
     rng = np.random.default_rng(size)
     rows, (weights, residuals) = rng.normal(size=(9, n_cases)), rng.random((2, n_cases))
     chosen = rng.permutation(9)[:size]
-    gram, gradients = weighted_products(rows, chosen, weights, residuals)
-    np.testing.assert_allclose(gram, rows[chosen] * weights @ rows[chosen].T, 0, 1e-11)
+    gram, gradients = np.zeros((size + 2, size + 2)), np.zeros(size)
+    weighted_products(rows, chosen, weights, residuals, gram, gradients)
+    np.testing.assert_allclose(gram[:-2, :-2], rows[chosen] * weights @ rows[chosen].T, 0, 1e-11)
     np.testing.assert_allclose(gradients, rows[chosen] @ residuals, 0, 1e-11)
     coefficients = np.bincount(chosen, rng.normal(size=size), 9)
     combine(rows, coefficients, weights)

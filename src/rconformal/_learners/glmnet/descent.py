@@ -33,6 +33,8 @@ class Descent(NamedTuple):
     ----------
     scores
         For each predictor outside the strong set, its absolute gradient when last checked.
+    order
+        Room for the predictors of one pass.
     weights, residuals
         Of the current quadratic. The residuals are already multiplied by the weights.
     curvatures
@@ -47,6 +49,7 @@ class Descent(NamedTuple):
     scores: FloatArray
     active: IntArray
     is_active: BoolArray
+    order: IntArray
     counts: IntArray
     weights: FloatArray
     residuals: FloatArray
@@ -78,6 +81,7 @@ def start_descent(
         scores=np.abs(residuals @ scaled.predictors[:-1].T).max(axis=0),
         active=np.zeros(size, np.int64),
         is_active=np.zeros(size, np.bool_),
+        order=np.zeros(size + 1, np.int64),
         counts=np.zeros(2, np.int64),
         weights=scaled.weights.copy(),
         residuals=residuals[0].copy(),
@@ -112,13 +116,15 @@ def rescore(descent: Descent, memory: float) -> None:
 def prepare(descent: Descent, chosen: IntArray, with_products: bool) -> Products:
     """Find the curvatures of the chosen predictors in a new quadratic, and maybe their products."""
     predictors, weights = descent.predictors, descent.weights
-    paired = chosen if with_products else chosen[:0]
-    gram, gradients = weighted_products(predictors, paired, weights, descent.residuals)
-    squares = weighted_squares(predictors, chosen[len(paired) :], weights)
+    size = len(chosen) if with_products else 0
+    gram, gradients = np.zeros((size + 2, size + 2)), np.zeros(size)
     places = np.empty(len(predictors), np.int64)
-    for place, j in enumerate(chosen):
-        places[j] = place
-        descent.curvatures[j] = gram[place, place] if with_products else squares[place]
+    if with_products:
+        weighted_products(predictors, chosen, weights, descent.residuals, gram, gradients)
+        for place, j in enumerate(chosen):
+            places[j], descent.curvatures[j] = place, gram[place, place]
+    else:
+        weighted_squares(predictors, chosen, weights, descent.curvatures)
     return Products(gram, gradients, places)
 
 
@@ -139,7 +145,7 @@ def descend(
     predictors, weights, residuals = descent.predictors, descent.weights, descent.residuals
     gram, gradients, places = products
     counts, size = descent.counts, len(descent.strong)
-    order, fall = np.empty(size + 1, np.int64), 0.0
+    order, fall = descent.order, 0.0
     # The residuals are read once for two visits, and only then take in the two steps before.
     first = second = 0
     first_step = second_step = second_gradient = overlap = 0.0

@@ -69,12 +69,13 @@ def _minimise(
             _score(descent, likelihood, totals)
             if not admit(descent, penalty):
                 break
-    return _log_loss(likelihood, totals), saturated
+    return _log_loss(likelihood, totals, np.zeros(len(totals))), saturated
 
 
 @vectorised
-def _log_loss(likelihood: Likelihood, totals: FloatArray) -> float:
-    own, loss = np.zeros(len(totals)), 0.0
+def _log_loss(likelihood: Likelihood, totals: FloatArray, own: FloatArray) -> float:
+    """Sum the odds of each case's own class in ``own``, and return the mean log loss."""
+    loss = 0.0
     for row in range(len(likelihood.odds)):
         for i in range(len(totals)):
             own[i] += likelihood.targets[row, i] * likelihood.odds[row, i]
@@ -100,7 +101,7 @@ def _reweight(descent: Descent, likelihood: Likelihood, totals: FloatArray, row:
     return total
 
 
-@kernel
+@vectorised
 def _update_odds(likelihood: Likelihood, totals: FloatArray, row: int) -> None:
     """Take one class's odds from its links, but keep its probability off 0 and 1."""
     # Summed afresh: subtracting a near-certain class from the total would leave mostly rounding.
@@ -127,7 +128,16 @@ def _recentre(descent: Descent, likelihood: Likelihood, totals: FloatArray) -> N
     for j in descent.active[: descent.counts[N_ACTIVE]]:
         alpha = descent.alpha if descent.penalty_factor[j] > 0 else 0.0
         shifts[j] = -_centre(coefficients[:, j], alpha)
-    factors = np.empty(len(totals))
+    _shift(descent, likelihood, totals, shifts)
+
+
+@vectorised
+def _shift(
+    descent: Descent, likelihood: Likelihood, totals: FloatArray, shifts: FloatArray
+) -> None:
+    """Add ``shifts`` to every class's coefficients, and scale the odds to match."""
+    # The residuals are spent until the next quadratic is formed.
+    coefficients, factors = likelihood.coefficients, descent.residuals
     combine(descent.predictors, shifts, factors)
     for i in range(len(totals)):
         factors[i] = capped_exp(factors[i])
@@ -166,7 +176,7 @@ def _centre(values: FloatArray, alpha: float) -> float:
     return left
 
 
-@kernel
+@vectorised
 def _score(descent: Descent, likelihood: Likelihood, totals: FloatArray) -> None:
     """Give each predictor outside the strong set its largest absolute gradient in any class."""
     if descent.strong.all():

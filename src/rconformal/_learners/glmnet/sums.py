@@ -18,21 +18,21 @@ _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
 def vectorised(function: _Function) -> _Function:
-    """Compile like `kernel`, but with leave to reorder sums and to fuse them with products."""
-    options = {"cache": True, "nogil": True, "error_model": "numpy"}
+    """Compile a kernel that may reorder sums. It allocates nothing, so it counts no references."""
+    options = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
     return cast(_Function, numba.njit(function, **options, fastmath={"reassoc", "contract"}))
 
 
 @vectorised
-def weighted_squares(rows: FloatArray, chosen: IntArray, weights: FloatArray) -> FloatArray:
-    """Return the weighted sum of each chosen row's squares."""
-    squares = np.empty(len(chosen))
-    for place, row in enumerate(chosen):
+def weighted_squares(
+    rows: FloatArray, chosen: IntArray, weights: FloatArray, out: FloatArray
+) -> None:
+    """Write the weighted sum of each chosen row's squares to that row's place in ``out``."""
+    for row in chosen:
         total = 0.0
         for i in range(len(weights)):
             total += rows[row, i] * rows[row, i] * weights[i]
-        squares[place] = total
-    return squares
+        out[row] = total
 
 
 @vectorised
@@ -52,12 +52,19 @@ def combine(rows: FloatArray, coefficients: FloatArray, out: FloatArray) -> None
 
 @vectorised
 def weighted_products(
-    rows: FloatArray, chosen: IntArray, weights: FloatArray, residuals: FloatArray
-) -> tuple[FloatArray, FloatArray]:
-    """Return the chosen rows' weighted products with each other, and plain ones with residuals."""
+    rows: FloatArray,
+    chosen: IntArray,
+    weights: FloatArray,
+    residuals: FloatArray,
+    gram: FloatArray,
+    gradients: FloatArray,
+) -> None:
+    """Sum the chosen rows' weighted products with each other, and their plain ones with residuals.
+
+    ``gram`` and ``gradients`` start at zero. The products come in tiles of three by three, which
+    share their loads, so ``gram`` needs two spare rows and columns.
+    """
     size, last = len(chosen), len(chosen) - 1
-    # Tiles of three by three share their loads. The margin takes the surplus of the last tile.
-    lower, gradients = np.zeros((size + 2, size + 2)), np.zeros(size)
     for start in range(0, len(weights), _BLOCK):
         # Unsigned, so that no check for a negative index keeps the loops from vectorising.
         cases = range(np.uint64(start), np.uint64(min(start + _BLOCK, len(weights))))
@@ -79,9 +86,7 @@ def weighted_products(
                     ya, yb, yc = ya + y * a, yb + y * b, yc + y * c
                     za, zb, zc = za + z * a, zb + z * b, zc + z * c
                 for cell, product in enumerate((xa, xb, xc, ya, yb, yc, za, zb, zc)):
-                    lower[j + cell // 3, k + cell % 3] += product
-    gram = np.empty((size, size))
+                    gram[j + cell // 3, k + cell % 3] += product
     for j in range(size):
-        for k in range(j + 1):
-            gram[j, k] = gram[k, j] = lower[j, k]
-    return gram, gradients
+        for k in range(j):
+            gram[k, j] = gram[j, k]
