@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __all__ = ["__version__", "load", "save", "walkthrough"]
+__version__ = "0.1.0"
 
 # Each name is fetched on first use, so that importing one subpackage loads no other.
 _HOMES = {
@@ -15,13 +16,9 @@ _HOMES = {
 if TYPE_CHECKING:
     from rconformal._storage.entry import load, save
     from rconformal._walkthrough.entry import walkthrough
-
-    __version__: str
 else:
 
     def __getattr__(name: str) -> object:
-        if name == "__version__":
-            return import_module("importlib.metadata").version(__name__)
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(_HOMES[name]), name)

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 
@@ -122,7 +123,8 @@ def test_paths(path, monkeypatch):
 
 def test_the_package_lists_its_names_and_loads_none_early():
     assert set(rconformal.__all__) <= set(dir(rconformal))
-    assert rconformal.__version__[0].isdigit()
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    assert rconformal.__version__ == project["project"]["version"]
     assert not hasattr(rconformal, "dump")
     script = "import sys, rconformal; assert 'numpy' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -35,7 +35,7 @@ INDEXES = {
         ]
     ),
     "dates": DAYS,
-    "seconds with a gap": DAYS.as_unit("s").where(DAYS.day != 28),
+    "seconds with a gap": pd.DatetimeIndex([None, *DAYS[1:]]).as_unit("s"),
     "zone": pd.date_range("2024-03-27", periods=8, tz="Europe/Paris"),
     "repeated hour": pd.date_range("2024-10-27", periods=8, freq="h", tz="Europe/Paris"),
     "utc": DAYS.tz_localize("UTC"),

@@ -16,6 +16,7 @@ from pandas.tseries.frequencies import to_offset
 
 from rconformal._arrays import IntArray
 
+_SECOND = timedelta(seconds=1)
 # The types that pandas may be asked for by name. Any other could be a third party's.
 _LABEL_TYPES = re.compile(
     r"object|str|string|boolean|U?Int(8|16|32|64)|Float(32|64)|[\w\[\](), =/+:-]+\[pyarrow\]"
@@ -99,7 +100,8 @@ class Instants(Durations):
     def restored(self) -> pd.Index:
         index = pd.DatetimeIndex(self.ticks.view(f"M8[{self.unit}]"))
         if (zone := self.zone) is not None:
-            local = ZoneInfo(zone) if isinstance(zone, str) else timezone(timedelta(seconds=zone))
+            # ZoneInfo vets the name, which pandas would also take for the path of a file.
+            local = ZoneInfo(zone).key if isinstance(zone, str) else timezone(zone * _SECOND)
             index = index.tz_localize("UTC").tz_convert(local)
         return self._finished(index)
 

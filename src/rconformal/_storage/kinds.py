@@ -22,6 +22,7 @@ from rconformal.rtemis.data.inputs import Inputs
 from rconformal.rtemis.execution.configs import FutureExecutionConfig, SerialExecutionConfig
 from rconformal.rtemis.hyperparameters import cart, glm, glmnet, isotonic, lightgbm, ranger
 from rconformal.rtemis.hyperparameters.base import TuneOver
+from rconformal.rtemis.importing.anchoring import AnchoredFit
 from rconformal.rtemis.importing.inputs import RecoveredInputs
 from rconformal.rtemis.models import calibrated, resampled, single
 from rconformal.rtemis.models.fit import Fit
@@ -91,6 +92,7 @@ CLASSES: dict[str, type] = {
     "draws": Draws,
     "fingerprint": DataFingerprint,
     "fit": Fit,
+    "fit.anchored": AnchoredFit,
     "inputs": Inputs,
     "inputs.recovered": RecoveredInputs,
     "preprocessor": Preprocessor,
