@@ -1,6 +1,7 @@
 """Any scikit-learn estimator as a learner."""
 
 import inspect
+import sys
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -22,15 +23,28 @@ from rconformal.r.values import label_texts
 # Wide enough for the row sums of a float32 softmax over thousands of classes.
 _SUM_TOLERANCE = 1e-4
 
+# A frame, a Series, an array or a sparse matrix.
+Source = Any
+
 
 @dataclass(frozen=True, eq=False)
 class SourcedTable(Table):
-    """A table with the user's frame or array that it was read from, which an estimator gets."""
+    """A table with the user's data that it was read from, which an estimator gets.
 
-    source: pd.DataFrame | NDArray[Any]
+    Of a sparse matrix, ``values`` holds one number for each row, which only tells rows apart.
+    """
+
+    source: Source
 
     def take(self, rows: IntArray) -> Self:
-        return replace(super().take(rows), source=self.source.take(rows, axis=0))
+        source = self.source
+        taken = source[rows] if is_sparse(source) else source.take(rows, axis=0)
+        return replace(super().take(rows), source=taken)
+
+
+def is_sparse(value: object) -> bool:
+    """Tell whether ``value`` is one of SciPy's sparse matrices, without importing them."""
+    return "scipy.sparse" in sys.modules and bool(sys.modules["scipy.sparse"].issparse(value))
 
 
 def is_estimator(value: object) -> bool:
@@ -52,6 +66,11 @@ class FittedEstimator:
             raise UnsupportedInputError(
                 f"{type(self.estimator).__name__} has no `predict_proba`, and label sets are cut "
                 "from probabilities. Wrap it in scikit-learn's `CalibratedClassifierCV`."
+            )
+        if not (self.classes or hasattr(self.estimator, "predict")):
+            raise UnsupportedInputError(
+                f"{type(self.estimator).__name__} has no `predict`. Pass a regressor, a "
+                "classifier, or a pipeline that ends in one."
             )
 
     @classmethod
@@ -128,7 +147,7 @@ def _call(method: Any, features: Table, *args: Any, **kwargs: Any) -> Any:
         ) from error
 
 
-def _input(features: Table) -> pd.DataFrame | NDArray[Any]:
+def _input(features: Table) -> Source:
     """Return the user's own data or, after a preprocessor, a frame of what it made of them."""
     if isinstance(features, SourcedTable):
         # An estimator with `copy=False` writes into its input.
@@ -147,13 +166,24 @@ def _input(features: Table) -> pd.DataFrame | NDArray[Any]:
 
 
 def _weights_argument(estimator: Any) -> str:
-    """Name ``sample_weight`` as a pipeline wants it, for its last step."""
+    """Name ``sample_weight`` as a pipeline wants it, for its last step, also inside a search."""
     import sklearn
 
-    if not hasattr(estimator, "steps") or sklearn.get_config()["enable_metadata_routing"]:
+    if sklearn.get_config()["enable_metadata_routing"]:
         return "sample_weight"
-    name, last = estimator.steps[-1]
-    return f"{name}__{_weights_argument(last)}"
+    if hasattr(estimator, "steps"):
+        name, last = estimator.steps[-1]
+        return f"{name}__{_weights_argument(last)}"
+    if hasattr(estimator, "estimator") and hasattr(estimator, "refit"):
+        return _weights_argument(estimator.estimator)
+    parameters = inspect.signature(estimator.fit).parameters.values()
+    if not any(
+        each.name == "sample_weight" or each.kind == each.VAR_KEYWORD for each in parameters
+    ):
+        raise UnsupportedInputError(
+            f"{type(estimator).__name__} takes no `sample_weight`: leave out `weights`."
+        )
+    return "sample_weight"
 
 
 def _shaped(answer: Any, *shape: int) -> FloatArray:

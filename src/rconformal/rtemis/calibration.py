@@ -1,6 +1,8 @@
 """`calibrate`: fit a second model to a binary classifier's probabilities."""
 
+from collections.abc import Callable
 from dataclasses import fields
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -84,9 +86,15 @@ def calibrate(x: Any, *args: Any, **kwargs: Any) -> Any:
         )
     if isinstance(x, CalibratedClassification | CalibratedClassificationRes):
         raise InputValueError("`x` is calibrated already. Pass the model from before `calibrate`.")
-    if isinstance(x, Classification):
-        return _single(x, *args, **kwargs)
-    return _resampled(x, *args, **kwargs)
+    method: Callable[..., Any] = _single if isinstance(x, Classification) else _resampled
+    try:
+        signature(method).bind(x, *args, **kwargs)
+    except TypeError as error:
+        names = ", ".join(signature(method).parameters)
+        raise RtemisTypeError(
+            f"For a {type(x).__name__}, the call is `calibrate({names})`: {error}."
+        ) from None
+    return method(x, *args, **kwargs)
 
 
 def _single(

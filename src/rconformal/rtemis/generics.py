@@ -21,7 +21,8 @@ def to_json(x: Any) -> dict[str, Any]:
     """
     if not (type(x).__module__.startswith("rconformal.") and hasattr(type(x), "to_json")):
         raise RtemisTypeError(
-            f"`to_json` takes a region, a model or a config; got {type(x).__name__}."
+            "`to_json` takes a region, a model, metrics, a resampler, or the config of a conformal "
+            f"method, a resampler or a preprocessor; got {type(x).__name__}."
         )
     return dict(x.to_json())
 

@@ -101,6 +101,14 @@ class Flag(Rule):
 
 
 @dataclass(frozen=True)
+class Verbosity(Whole):
+    """A whole number. True and False count as 1 and 0, as in R."""
+
+    def _one(self, name: str, value: Any) -> Any:
+        return int(value) if isinstance(value, bool) else super()._one(name, value)
+
+
+@dataclass(frozen=True)
 class Text(Rule):
     """A string: one of ``choices``, if there are any."""
 

@@ -1,11 +1,17 @@
 import numpy as np
 import pandas as pd
 import pytest
+from lightgbm import LGBMRegressor
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestRegressor
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression, QuantileRegressor, Ridge
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import LinearSVC
@@ -186,6 +192,72 @@ def test_an_estimator_that_writes_into_its_input_leaves_the_callers_data():
     assert np.array_equal(x, kept)
 
 
+def test_refitting_an_estimator_leaves_its_predictor_as_calibrated():
+    dat = numbers(30)
+    estimator = Ridge().fit(rt.features(dat), dat["y"])
+    predictor = rt.conformalize(estimator, numbers(30, 1), verbosity=0)
+    expected = estimator.predict(NEW)
+    estimator.fit(rt.features(dat), -dat["y"])
+    assert predictor.predict(NEW).predicted.tolist() == expected.tolist()
+
+
+WORDS = ["red fox", "red red hen", "old hen", "old fox fox"] * 15
+CELLS = rt.features(numbers(60)).to_numpy()
+
+
+@pytest.mark.parametrize(
+    ("x", "first_step"),
+    [
+        (sparse.csr_matrix(CELLS), "passthrough"),
+        (sparse.csc_array(CELLS), "passthrough"),
+        (pd.Series(WORDS), CountVectorizer()),
+        (WORDS, CountVectorizer()),
+        (
+            [[word, cell] for word, cell in zip(WORDS, CELLS[:, 0].tolist(), strict=True)],
+            make_column_transformer((OneHotEncoder(), [0]), remainder="passthrough"),
+        ),
+    ],
+    ids=["csr", "csc", "series", "texts", "mixed-rows"],
+)
+def test_a_fitted_estimator_takes_what_it_was_fitted_on(x, first_step):
+    y = numbers(60)["y"].to_numpy()
+    estimator = make_pipeline(first_step, Ridge()).fit(x[:30], y[:30])
+    region = rt.conformal(estimator, x[49:], (x[30:49], y[30:49]), verbosity=0)
+    assert region.q == pytest.approx(np.sort(abs(y - estimator.predict(x))[30:49])[17])
+    assert region.predicted == pytest.approx(estimator.predict(x[49:]))
+
+
+def test_lightgbm_takes_names_with_spaces():
+    dat = numbers(60).rename(columns={"a": "a a"})
+    estimator = LGBMRegressor(n_estimators=2, n_jobs=1, verbose=-1).fit(rt.features(dat), dat["y"])
+    predictor = rt.conformalize(estimator, dat, verbosity=0)
+    assert len(predictor.predict(rt.features(dat))) == 60
+    with pytest.raises(rt.RtemisDimError, match="in their order"):
+        predictor.predict(dat[["b", "a a", "c"]])
+
+
+def test_weights_reach_a_pipeline_inside_a_search():
+    dat, weights = numbers(40), np.arange(1.0, 41)
+    search = GridSearchCV(make_pipeline(LinearRegression()), {}, cv=2)
+    ours, theirs = (fitted(dat, each, weights=weights) for each in (None, search))
+    assert theirs.predict(NEW) == pytest.approx(ours.predict(NEW), rel=1e-9)
+
+
+def test_a_classifier_takes_intervals_as_labels():
+    dat = numbers(40).assign(y=lambda frame: pd.cut(frame["y"], [-99, 0, 99]))
+    assert fitted(dat, LogisticRegression()).classes == ("(-99, 0]", "(0, 99]")
+
+
+@pytest.mark.parametrize(("fitted_as", "given_as"), [(int, float), (float, int)])
+def test_a_large_whole_label_matches_as_an_integer_or_a_double(fitted_as, given_as):
+    y = labels(60)["y"].cat.codes.to_numpy(int) * 100_000
+    estimator = LogisticRegression().fit(CELLS, y.astype(fitted_as))
+    region = rt.conformal(estimator, CELLS, (CELLS, y.astype(given_as)), SPLIT, verbosity=0)
+    assert (
+        region.covers(y.astype(given_as)).tolist() == region.mask[range(60), y // 100_000].tolist()
+    )
+
+
 @pytest.mark.parametrize(
     ("call", "error", "cause"),
     [
@@ -195,6 +267,22 @@ def test_an_estimator_that_writes_into_its_input_leaves_the_callers_data():
         (lambda: fitted(labels(20), LinearSVC()), rt.RtemisUnsupportedError, "predict_proba"),
         (lambda: fitted(numbers(20).assign(b=np.nan), Ridge()), rt.RtemisMissingData, "'b'"),
         (lambda: fitted(numbers(20), LogisticRegression()), ValueError, "continuous"),
+        (lambda: fitted(numbers(20), StandardScaler()), rt.RtemisUnsupportedError, "no `predict`"),
+        (
+            lambda: fitted(numbers(20), FrozenEstimator(Echo().fit(None, None))),
+            rt.RtemisUnsupportedError,
+            "fitted anew",
+        ),
+        (
+            lambda: fitted(numbers(20), KNeighborsRegressor(), weights=np.ones(20)),
+            rt.RtemisUnsupportedError,
+            "leave out `weights`",
+        ),
+        (
+            lambda: rt.conformal(Echo().fit(None, None), CELLS, CELLS),
+            rt.RtemisTypeError,
+            r"`calibration`.*\(X, y\)",
+        ),
     ],
 )
 def test_what_cannot_work_says_why(call, error, cause):

@@ -32,3 +32,11 @@ def test_fresh_rows_of_discrete_data_may_equal_training_rows():
     assert rt.conformalize(model, coarse(1), verbosity=0).n_calibration == 300
     with pytest.raises(rt.RtemisInputError, match="training rows"):
         rt.conformalize(model, coarse(0)[::-1])
+
+
+def test_training_rows_are_recognised_without_a_removed_identifier():
+    dat = numbers(40)
+    config = rt.setup_SupervisedPreprocessor(remove_features="id")
+    model = fitted(rt.set_outcome(dat.assign(id=range(40)), "y"), preprocessor_config=config)
+    with pytest.raises(rt.RtemisInputError, match="training rows"):
+        rt.conformalize(model, dat)

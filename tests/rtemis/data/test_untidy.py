@@ -64,11 +64,12 @@ def test_harmless_forms_give_the_clean_regions(text, convert):
         (lines(HEADER, *ROWS, "yes ,1,1,1,1"), {}, "'smoker'.*'yes '"),
         (lines(HEADER, *ROWS, "YES,1,1,1,1"), {}, "'smoker'.*'YES'"),
         (lines(HEADER, *ROWS, "No,1,1,1,1"), {}, "'smoker'.*'No'"),
+        (lines(HEADER, *ROWS, "no.,1,1,1,1"), {}, r"'smoker'.*'no\.'"),
     ],
     ids=[
         *("semicolons", "tabs", "european", "decimal-commas", "title-row", "short-title-row"),
         *("empty-row", "trailing-commas", "row-labels", "no-header", "placeholder"),
-        *("stray-space", "letter-case", "short-letter-case"),
+        *("stray-space", "letter-case", "short-letter-case", "full-stop"),
     ],
 )
 def test_a_misread_training_file_is_explained(text, options, cause, convert):
@@ -93,6 +94,32 @@ def test_misread_new_rows_are_explained(change, cause):
         model.predict(change(rt.features(CLEAN)))
 
 
-def test_genotypes_may_differ_in_case_alone():
-    dat = CLEAN.assign(smoker=pd.Categorical(["AA", "Aa", "aa"] * 20))
-    assert {"smokerAa", "smokeraa"} < set(fitted(dat).model.coefficients.index)
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["AA"] * 40 + ["Aa"] * 18 + ["aa"] * 2,
+        ["mM", "mm", "mm"] * 20,
+        [*map(str, range(1, 19)), "X", "Y"] * 3,
+        [f"{share}%" for share in range(5, 65, 5)] * 5,
+    ],
+    ids=["genotypes", "units", "chromosomes", "doses"],
+)
+def test_labels_that_only_look_untidy_stay_apart(values):
+    model = fitted(CLEAN.assign(smoker=pd.Categorical(values)))
+    assert len(model.model.coefficients) == 3 + len(set(values))
+
+
+def test_a_slip_whose_rows_were_dropped_is_no_obstacle():
+    dat = CLEAN.assign(smoker=pd.Categorical(CLEAN["smoker"], ["no", "yes", "Yes"]))
+    assert list(fitted(dat).model.coefficients.index) == ["(Intercept)", "smokeryes", *"abc"]
+
+
+def test_levels_with_one_text_are_refused():
+    with pytest.raises(rt.RtemisDataError, match=r"'smoker'.*read alike"):
+        fitted(CLEAN.assign(smoker=pd.Categorical([1, "1"] * 30)))
+
+
+def test_a_placeholder_among_repeated_numbers_is_explained():
+    scores = [*map(str, range(1, 12)), "?"] * 5
+    with pytest.raises(rt.RtemisDataError, match=r"'smoker'.*'\?'.*na_values"):
+        fitted(CLEAN.assign(smoker=pd.Categorical(scores)))

@@ -23,13 +23,17 @@ from rconformal.rtemis.conformal_prediction.configs import (
 )
 from rconformal.rtemis.conformal_prediction.predictor import ConformalPredictor
 from rconformal.rtemis.conformal_prediction.regions import Method
-from rconformal.rtemis.conformal_prediction.reuse import require_unseen
+from rconformal.rtemis.conformal_prediction.reuse import (
+    require_unseen,
+    require_unseen_by_calibrator,
+)
 from rconformal.rtemis.conformal_prediction.scoring import scored
 from rconformal.rtemis.conformal_prediction.split import (
     CQRPredictor,
     SplitIntervalPredictor,
     SplitSetPredictor,
     quantile_band,
+    require_quantiles,
 )
 from rconformal.rtemis.data.dataset import Dataset
 from rconformal.rtemis.data.fingerprint import DataFingerprint
@@ -72,9 +76,11 @@ def prepare(
             "There is nothing to calibrate on. Pass `calibration`, rows with the outcome that the "
             "model has not seen, or train with `dat_test`."
         )
-    data = (
-        None if calibration is None else model.inputs.read_with_outcome(calibration, "calibration")
-    )
+    data = None
+    if calibration is None:
+        require_unseen_by_calibrator(model, model.samples["test"], _STORED)
+    else:
+        data = model.inputs.read_with_outcome(calibration, "calibration")
     resolved_score(config.score, model)
     return partial(_from_split, model, data, config, verbosity)
 
@@ -89,6 +95,7 @@ def _from_split(
         subject, data = _GIVEN, _coded(data, model, config)
         predicted = finite(model.fit.predict(data.features), subject, data.features)
         raw = Sample(data.outcome, predicted, data.row_hashes())
+        require_unseen_by_calibrator(model, raw, subject)
     _require_usable(raw, model, config, subject, verbosity)
     sample = Sample(raw.outcome, model.calibrated(raw.predicted))
     score = resolved_score(config.score, model)
@@ -117,7 +124,9 @@ def _from_quantiles(
             "CQR needs `calibration`: it asks the model for quantiles at those rows, and a model "
             "does not keep the predictors of its test split."
         )
-    data = _coded(model.inputs.read_with_outcome(calibration, "calibration"), model, config)
+    data = model.inputs.read_with_outcome(calibration, "calibration")
+    require_quantiles(model)
+    data = _coded(data, model, config)
     band = quantile_band(model, data.features, config.alpha, _GIVEN)
     sample = Sample(data.outcome, band, data.row_hashes())
     _require_usable(sample, model, config, _GIVEN, verbosity)

@@ -8,7 +8,7 @@ from rconformal.rtemis.conformal_prediction.calibrating import prepare
 from rconformal.rtemis.conformal_prediction.configs import ConformalConfig
 from rconformal.rtemis.conformal_prediction.estimators import as_model
 from rconformal.rtemis.conformal_prediction.predictor import ConformalPredictor, read_new_rows
-from rconformal.rtemis.options import Whole
+from rconformal.rtemis.options import Verbosity
 
 
 def conformal(
@@ -29,7 +29,7 @@ def conformal(
         ``(lower, upper)`` pair of quantile regressors.
     newdata
         m rows of the training predictors, in their order and without the outcome. For an
-        estimator, also an array.
+        estimator, also an array, a list, a Series or a sparse matrix.
     calibration
         Rows that the model has not seen, with the outcome last. For an estimator, also ``(X, y)``.
         If unset, a single model calibrates on its ``dat_test``. A resampled model takes none.
@@ -55,7 +55,7 @@ def conformal(
     """
     model = as_model(x, calibration)
     source = model.inputs.source(newdata, "newdata")
-    calibrated = prepare(model, calibration, config, Whole()("verbosity", verbosity))
+    calibrated = prepare(model, calibration, config, Verbosity()("verbosity", verbosity))
     features, index = read_new_rows(model, source)
     return calibrated().region(features, index, offset=None)
 
@@ -71,7 +71,7 @@ def conformalize(
     Parameters
     ----------
     x, calibration, config, verbosity
-        As for `conformal`.
+        As for `conformal`. The predictor keeps its own copy of an estimator.
 
     Examples
     --------
@@ -82,4 +82,5 @@ def conformalize(
     >>> predictor.predict(pd.DataFrame({"x": [100]})).upper
     array([118.])
     """
-    return prepare(as_model(x, calibration), calibration, config, Whole()("verbosity", verbosity))()
+    model = as_model(x, calibration, kept=True)
+    return prepare(model, calibration, config, Verbosity()("verbosity", verbosity))()

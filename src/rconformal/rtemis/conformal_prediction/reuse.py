@@ -18,13 +18,17 @@ _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 def require_unseen(model: Supervised, raw: Sample, subject: str) -> None:
-    """Check rows whose predictions are the learner's own, before any probability calibration."""
+    """Refuse the training rows."""
     if "training" in model.samples and (shared := _shared_rows(raw, model.samples["training"])):
         raise InputValueError(
             f"{shared} of the {len(raw)} rows of {subject} are training rows, so the regions would "
             "be too small. Calibrate on rows that the model has not seen. `dat.iloc[-idx]` does "
             "not drop rows as R's `dat[-idx, ]` does: use `Resampler.split` or `dat.drop`."
         )
+
+
+def require_unseen_by_calibrator(model: Supervised, raw: Sample, subject: str) -> None:
+    """Refuse the rows that `calibrate` was given. ``raw`` has the learner's own predictions."""
     if isinstance(model, CalibratedClassification) and model.was_calibrated_on(raw):
         raise InputValueError(
             f"The probability calibrator was fitted on {subject}, so the sets would be too small. "

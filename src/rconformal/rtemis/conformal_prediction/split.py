@@ -9,6 +9,7 @@ import numpy as np
 from rconformal._arrays import FloatArray
 from rconformal._core.conformal.ranks import order_statistic
 from rconformal._errors import DataValueError, UnsupportedInputError
+from rconformal._learners.protocol import FittedQuantiles
 from rconformal._learners.table import Table
 from rconformal.rtemis.conformal_prediction.checks import finite
 from rconformal.rtemis.conformal_prediction.predictor import ConformalPredictor, Draw
@@ -70,6 +71,13 @@ class CQRPredictor(ThresholdPredictor):
 
 def quantile_band(model: Supervised, features: Table, alpha: float, subject: str) -> FloatArray:
     """Return the n x 2 quantiles at ``alpha / 2`` and ``1 - alpha / 2``."""
+    levels = alpha / 2, 1 - alpha / 2
+    band = require_quantiles(model).quantiles(model.fit.prepared(features), levels)
+    return finite(band, subject, features)
+
+
+def require_quantiles(model: Supervised) -> FittedQuantiles:
+    """Return the model's learner, if it predicts quantiles."""
     learner = model.fit.quantile_learner
     if learner is None:
         raise UnsupportedInputError(
@@ -77,5 +85,4 @@ def quantile_band(model: Supervised, features: Table, alpha: float, subject: str
             "`setup_Ranger(quantreg=True)`, pass a fitted `(lower, upper)` pair of quantile "
             "regressors, or use `setup_SplitConformal()`."
         )
-    band = learner.quantiles(model.fit.prepared(features), (alpha / 2, 1 - alpha / 2))
-    return finite(band, subject, features)
+    return learner

@@ -7,7 +7,7 @@ import numpy as np
 from rconformal._arrays import FloatArray
 from rconformal._errors import DataValueError, RtemisDimError, listed
 from rconformal._learners.table import Column
-from rconformal.rtemis.data.dataset import require_numbers
+from rconformal.rtemis.data.dataset import outcome_numbers
 from rconformal.rtemis.data.matching import label_codes
 from rconformal.rtemis.data.reading import read_column
 from rconformal.rtemis.data.untidy import label_hint
@@ -15,9 +15,7 @@ from rconformal.rtemis.data.untidy import label_hint
 
 def numbers(true_outcome: Any, n_rows: int) -> FloatArray:
     """Read the outcomes of a regression."""
-    column, values = _read(true_outcome, n_rows)
-    require_numbers(column, values, "The truth")
-    return values
+    return outcome_numbers(*_read(true_outcome, n_rows), "The truth")
 
 
 def labels(true_outcome: Any, n_rows: int, classes: tuple[str, ...]) -> FloatArray:

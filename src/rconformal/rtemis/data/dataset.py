@@ -10,7 +10,7 @@ from rconformal._arrays import FloatArray, IntArray
 from rconformal._errors import DataValueError, RtemisOutcomeError, listed
 from rconformal._learners.table import Column, Table
 from rconformal.rtemis.data.matching import label_codes
-from rconformal.rtemis.data.untidy import label_hint, text_hint
+from rconformal.rtemis.data.untidy import NUMBER, label_hint, text_hint
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,17 +45,19 @@ class Dataset:
 
     def coded_as(self, trained: Column, argument: str) -> Self:
         """Return these rows with the outcome coded as in training. Missing values stay."""
+        column = replace(trained, name=self.outcome_column.name)
         if trained.is_number:
-            require_numbers(self.outcome_column, self.outcome, f"The outcome in `{argument}`")
-            return self
+            subject = f"The outcome in `{argument}`"
+            numbers = outcome_numbers(self.outcome_column, self.outcome, subject)
+            return replace(self, outcome_column=column, outcome=numbers)
         codes, unknown = label_codes(self.outcome_column, self.outcome, trained.levels)
         if unknown:
             raise DataValueError(
-                f"The outcome {self.outcome_column.name!r} in `{argument}` has labels that the "
-                f"model does not know: {listed(unknown)}. Its classes are "
-                f"{listed(trained.levels)}.{label_hint(unknown, trained.levels)}"
+                f"The outcome in `{argument}` has labels that the model does not know: "
+                f"{listed(unknown)}. Its classes are {listed(trained.levels)}."
+                f"{label_hint(unknown, trained.levels)}"
             )
-        return replace(self, outcome_column=trained, outcome=codes)
+        return replace(self, outcome_column=column, outcome=codes)
 
     def row_hashes(self) -> IntArray:
         """Hash each row with its outcome. A predictor's level counts by its text."""
@@ -71,10 +73,14 @@ class Dataset:
         return row_hashes(values, self.outcome)
 
 
-def require_numbers(column: Column, values: FloatArray, subject: str) -> None:
-    """Refuse labels as the outcome of a regression, where R would use their codes."""
-    if not column.is_number and not np.isnan(values).all():
-        raise RtemisOutcomeError(
-            f"{subject} must hold numbers, since this is a regression; {column.name!r} holds "
-            f"{listed(column.levels)}.{text_hint(column.levels)}"
-        )
+def outcome_numbers(column: Column, values: FloatArray, subject: str) -> FloatArray:
+    """Read the outcome of a regression. Refuse a factor or booleans, whose codes R would use."""
+    if column.is_number or np.isnan(values).all():
+        return values
+    if column.kind == "character" and all(map(NUMBER.fullmatch, column.levels)):
+        numbers: FloatArray = np.array([*map(float, column.levels), np.nan])
+        return numbers[np.nan_to_num(values, nan=-1).astype(np.intp)]
+    raise RtemisOutcomeError(
+        f"{subject} must hold numbers, since this is a regression; {column.name!r} holds "
+        f"{listed(column.levels)}.{text_hint(column.levels)}"
+    )

@@ -29,13 +29,19 @@ def label_codes(
     if column.is_number:
         numbers, own_codes = np.unique(values, return_inverse=True)
         numbers = numbers[~np.isnan(numbers)]
-        labels = label_texts(numbers.astype(np.int64) if column.kind == "integer" else numbers)
+        labels = [_spelling(number, levels) for number in numbers.tolist()]
     else:
         labels = list(column.levels)
         own_codes = np.where(missing, len(labels), values).astype(np.intp)
     positions = {level: position for position, level in enumerate(levels)}
     codes = np.array([*(positions.get(label, UNKNOWN) for label in labels), np.nan])[own_codes]
     return codes, [labels[code] for code in np.unique(own_codes[codes == UNKNOWN])]
+
+
+def _spelling(number: float, levels: Sequence[str]) -> str:
+    """Write a number as a label. Of its two texts, such as 100000 and 1e+05, either matches."""
+    texts = label_texts([number, int(number)] if number.is_integer() else [number])
+    return next((text for text in texts if text in levels), texts[-1])
 
 
 def check_names(found: Sequence[Column], trained: Sequence[Column], argument: str) -> None:

@@ -1,6 +1,7 @@
 """A data frame as a table, by its own types. Nothing after this touches pandas until the result."""
 
-from typing import Any
+import math
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,16 @@ from numpy.typing import NDArray
 
 from rconformal._arrays import FloatArray, by_column
 from rconformal._errors import RtemisTypeError
-from rconformal._learners.estimator import SourcedTable
+from rconformal._learners.estimator import Source, SourcedTable, is_sparse
 from rconformal._learners.table import Column, Kind, Table
-from rconformal.r.values import as_factor, as_frame, as_vector, label_texts, vector_type
+from rconformal.r.values import (
+    as_factor,
+    as_frame,
+    as_number_matrix,
+    as_vector,
+    label_texts,
+    vector_type,
+)
 
 _NUMBER_KINDS: dict[str, Kind] = {"f": "double", "i": "integer", "u": "integer"}
 
@@ -44,18 +52,44 @@ def read_table(frame: pd.DataFrame) -> Table:
     return Table(values.T, tuple(columns))
 
 
-def read_source(source: pd.DataFrame | NDArray[Any]) -> SourcedTable:
-    """Read what an estimator will get untouched. An array's columns have no names."""
-    if isinstance(source, pd.DataFrame):
-        table = read_table(source)
-    else:
-        cells = source.reshape(len(source), int(np.prod(source.shape[1:])))
-        table = read_table(pd.DataFrame(cells, columns=[""] * cells.shape[1], copy=False))
+def require_source(value: object, argument: str) -> Source:
+    """Return ``value`` as predictors for an estimator, or raise."""
+    if isinstance(value, list):
+        # NumPy by itself would turn the numbers in a mixed row into text.
+        numbers = as_number_matrix(value)
+        return np.array(value, object) if numbers is None else numbers
+    if is_sparse(value):
+        return cast(Any, value).tocsr()
+    if isinstance(value, np.ndarray | pd.Series) and value.ndim > 0:
+        return value
+    frame = as_frame(value)
+    if frame is None:
+        raise RtemisTypeError(
+            f"The predictors in `{argument}` must be a DataFrame, a Series, an array, a list or a "
+            f"sparse matrix; got {type(value).__name__}."
+        )
+    return frame
+
+
+def read_source(source: Source) -> SourcedTable:
+    """Read what an estimator will get untouched. Only a frame's columns have names."""
+    if is_sparse(source):
+        width = source.shape[1]
+        marks = source @ np.cos(np.arange(width))
+        return SourcedTable(marks[:, np.newaxis], (Column(""),) * width, source)
+    frame = source
+    if not isinstance(source, pd.DataFrame):
+        cells = np.asarray(source).reshape(len(source), math.prod(source.shape[1:]))
+        frame = pd.DataFrame(cells, columns=[""] * cells.shape[1], copy=False)
+    table = read_table(frame)
     return SourcedTable(table.values, table.columns, source)
 
 
 def read_column(name: str, value: Any) -> tuple[Column, FloatArray]:
     """Read one vector or factor. Dates and other objects count as their text."""
+    if getattr(value, "shape", ())[1:] == (1,):
+        frame = as_frame(value)
+        value = np.asarray(value)[:, 0] if frame is None else frame.iloc[:, 0]
     factor = as_factor(value)
     if factor is not None:
         kind: Kind = "ordered" if factor.ordered else "factor"
@@ -63,7 +97,8 @@ def read_column(name: str, value: Any) -> tuple[Column, FloatArray]:
     vector = as_vector(value)
     if vector is None:
         if not isinstance(value, pd.Series):
-            raise RtemisTypeError(f"`{name}` must be a vector; got {type(value).__name__}.")
+            got = f"{type(value).__name__}{getattr(value, 'shape', '')}"
+            raise RtemisTypeError(f"`{name}` must be one column of values; got {got}.")
         vector = value.map(str).to_numpy(object)
     if vector.dtype.kind in _NUMBER_KINDS:
         # Nullable integers arrive as doubles once one is missing.

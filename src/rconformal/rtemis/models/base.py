@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, get_args
 
 import pandas as pd
 
@@ -17,6 +17,13 @@ from rconformal.rtemis.models.sample import probability_matrix
 from rconformal.rtemis.models.summary import Summary
 
 SampleName = Literal["training", "validation", "test"]
+
+# What `to_json` shows, of the properties that a model has.
+_SUMMARISED = (
+    *("algorithm", "type", "question", "xnames", "binclasspos", "calibrator"),
+    *("preprocessor_config", "outer_resampler"),
+    *(f"metrics_{name}{stage}" for stage in ("", "_calibrated") for name in get_args(SampleName)),
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -47,32 +54,32 @@ class Model(ABC):
 
     def to_json(self) -> dict[str, Any]:
         """Summarise the model, without its fit or its predictions. Mirrors ``rtemis::to_json``."""
-        summary = self.summary()
-        entries = {
-            "algorithm": self.algorithm,
-            "type": self.type,
-            "question": self.question,
-            "description": summary.description(),
-            "xnames": self["xnames"],
+        found = {name: getattr(self, name, None) for name in _SUMMARISED}
+        return {
+            "description": self.summary().description(),
             "n_features": len(self["xnames"]),
-            **summary.figures(),
+            **{
+                name: value.to_json() if hasattr(value, "to_json") else value
+                for name, value in found.items()
+                if value is not None
+            },
         }
-        return {name: value for name, value in entries.items() if value is not None}
 
     def __repr__(self) -> str:
         return self.summary().printout()
 
     def __getitem__(self, name: str) -> Any:
         try:
-            return getattr(self, name)
+            return getattr(self, str(name))
         except AttributeError:
             raise KeyError(f"A {type(self).__name__} has no property {name!r}.") from None
 
     def read_newdata(self, newdata: object) -> tuple[Table, pd.Index]:
         """Return the checked predictors, and their row labels."""
         source = self.inputs.source(newdata, "newdata")
-        index = source.index if isinstance(source, pd.DataFrame) else pd.RangeIndex(len(source))
-        return self.inputs.read(source, "newdata"), index
+        table = self.inputs.read(source, "newdata")
+        labelled = isinstance(source, pd.DataFrame | pd.Series)
+        return table, source.index if labelled else pd.RangeIndex(len(table))
 
     def _presented(self, predicted: FloatArray, index: pd.Index) -> Any:
         return probability_matrix(predicted, self.classes, index) if self.classes else predicted

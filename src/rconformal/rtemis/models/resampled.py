@@ -125,6 +125,10 @@ class SupervisedRes(Model):
         """Yield each fold's predictions for predictors that `Inputs.read` has checked."""
         return (model.evaluate(features) for model in self.models.values())
 
+    def to_json(self) -> dict[str, Any]:
+        description = self.outer_resampler.description
+        return super().to_json() | {"n_resamples": len(self.models), "resampler_desc": description}
+
     def summary(self) -> Summary:
         return Summary(
             type=self.type,

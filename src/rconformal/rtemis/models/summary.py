@@ -74,10 +74,6 @@ class Summary:
             sentences.append(f"Hyperparameter tuning was performed using {self.tuning}.")
         return " ".join([*sentences, self._performance()])
 
-    def figures(self) -> dict[str, dict[str, float]]:
-        """Return each sample's overall metrics, under the name of the model's property."""
-        return {f"metrics_{each.sample.lower()}": _overall(each) for each in self.metrics}
-
     @property
     def _steps(self) -> str:
         config = self.preprocessing

@@ -79,8 +79,8 @@ def _regression_scores(outcome: FloatArray | IntArray, predictions: FloatArray) 
         errors = outcome - predictions
         squares = (errors**2).sum()
         # Shifting first keeps the spread of a constant outcome at exactly 0.
-        shifted = outcome - outcome[0]
-        rsq = 1 - squares / ((shifted - shifted.mean()) ** 2).sum()
+        shifted = outcome - outcome[:1]
+        rsq = 1 - squares / ((shifted - shifted.sum() / len(shifted)) ** 2).sum()
         mae, mse = np.abs(errors).sum() / len(errors), squares / len(errors)
     return dict(zip(REGRESSION_METRICS, map(float, (mae, mse, math.sqrt(mse), rsq)), strict=True))
 

@@ -49,6 +49,14 @@ class MetricsRes:
             pairs = zip(values.mean(axis=0).tolist(), sd.tolist(), strict=True)
         return dict(zip(folds[0], pairs, strict=True))
 
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "sample": self.sample,
+            "res_metrics": {fold: each.to_json() for fold, each in self.res_metrics.items()},
+            "mean_metrics": self.mean_metrics.to_dict("records"),
+            "sd_metrics": self.sd_metrics.to_dict("records"),
+        }
+
     def __getitem__(self, name: str) -> Any:
         return getattr(self, name)
 
@@ -85,6 +93,9 @@ class ClassificationMetricsRes(MetricsRes, Confusion):
     """Mirrors rtemis's ``ClassificationMetricsRes``. The confusion matrix sums the folds'."""
 
     kind = "Classification"
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"confusion_long": self.confusion_long.to_dict("records")}
 
     def _opening_lines(self, pad: int) -> list[str]:
         caption = " " * pad + "Aggregate Confusion Matrix across resamples."

@@ -20,6 +20,8 @@ from rconformal.rtemis.scoring.layout import (
 )
 
 DECIMALS = 3
+# R leaves incomplete rows out of the other metrics.
+_NEED_EVERY_ROW = ("rsq", "auc", "brier_score")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,6 +83,9 @@ class Metrics(ABC):
     def __repr__(self) -> str:
         return self.block(0)
 
+    def to_json(self) -> dict[str, Any]:
+        return {"sample": self.sample, "metrics": [dict(self.scores)]}
+
     @abstractmethod
     def block(self, pad: int) -> str:
         """Return the printout, indented as R does it."""
@@ -121,6 +126,14 @@ class ClassificationMetrics(Metrics, Confusion):
         by_class = pd.DataFrame({"level": self.classes, **class_scores(self.counts)})
         return {"overall": self.overall, "class": by_class, "positive_class": self.positive_class}
 
+    def to_json(self) -> dict[str, Any]:
+        metrics = {
+            name: value.to_dict("records") if isinstance(value, pd.DataFrame) else value
+            for name, value in self.metrics.items()
+        }
+        confusion = self.confusion_long.to_dict("records")
+        return {"sample": self.sample, "confusion_long": confusion, "metrics": metrics}
+
     def __getitem__(self, name: str) -> Any:
         return self.metrics[name] if name == "class" else super().__getitem__(name)
 
@@ -153,7 +166,11 @@ def score(
     RMSE: 1.73
       R²: -3.50
     """
+    gaps = np.isnan(outcome) | np.isnan(predictions).any(axis=tuple(range(1, predictions.ndim)))
+    outcome, predictions = outcome[~gaps], predictions[~gaps]
     scores = overall_scores(outcome, predictions, len(classes))
+    if gaps.any():
+        scores |= {name: np.nan for name in _NEED_EVERY_ROW if name in scores}
     if not classes:
         return RegressionMetrics(sample, scores)
     return ClassificationMetrics(

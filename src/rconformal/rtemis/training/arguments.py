@@ -20,16 +20,17 @@ from rconformal._errors import (
     RtemisTypeError,
     listed,
 )
-from rconformal._learners.table import Table
+from rconformal._learners.table import Column
 from rconformal.r.collation import sorted_text
 from rconformal.r.factors import factor
-from rconformal.r.values import as_factor, as_numbers, as_vector, label_texts
+from rconformal.r.values import as_factor, as_frame, as_numbers, as_vector, label_texts, vector_type
 from rconformal.rtemis.columns import with_outcome
 from rconformal.rtemis.data.dataset import Dataset
 from rconformal.rtemis.data.inputs import Inputs
-from rconformal.rtemis.data.matching import conform
 from rconformal.rtemis.data.reading import read_source, read_table
-from rconformal.rtemis.data.untidy import check_tidy, header_hint, text_hint
+from rconformal.rtemis.data.untidy import check_header, check_levels, header_hint, text_hint
+from rconformal.rtemis.preprocessing.config import SupervisedPreprocessorConfig
+from rconformal.rtemis.training.fitting import require_numbers_or_factors
 
 
 def with_factor_outcome(frame: pd.DataFrame) -> pd.DataFrame:
@@ -50,11 +51,18 @@ def with_factor_outcome(frame: pd.DataFrame) -> pd.DataFrame:
 def outcome_labels(frame: pd.DataFrame) -> NDArray[Any]:
     """Return the outcome's levels as the user wrote them; none if it is no factor."""
     labels = as_factor(frame.iloc[:, -1])
-    return np.empty(0) if labels is None else np.array(as_vector(labels.categories))
+    if labels is None:
+        return np.empty(0)
+    own = np.array(as_vector(labels.categories))
+    # scikit-learn refuses other objects, such as the intervals from `pandas.cut`.
+    plain = own.ndim == 1 and vector_type(own) is not None
+    return own if plain else np.array(label_texts(labels.categories), object)
 
 
-def read_training(frame: pd.DataFrame, *, untouched: bool) -> tuple[Inputs, Dataset]:
-    """Read the training rows. With ``untouched``, an estimator will judge the predictors."""
+def read_training(
+    frame: pd.DataFrame, config: SupervisedPreprocessorConfig | None, *, foreign: bool
+) -> tuple[Inputs, Dataset]:
+    """Read the training rows. A ``foreign`` estimator judges unprocessed predictors itself."""
     if len(frame) == 0:
         raise RtemisDimError("`x` has no rows to train on.")
     table = read_table(frame)
@@ -62,30 +70,33 @@ def read_training(frame: pd.DataFrame, *, untouched: bool) -> tuple[Inputs, Data
     if repeated := [name for name, count in names.items() if count > 1]:
         raise RtemisDimError(f"`x` has more than one column named {listed(repeated)}.")
     data = Dataset.of(table)
+    untouched, unread = foreign and config is None, (config and config.remove_features) or ()
+    check_header([*names][-1:] if untouched else [name for name in names if name not in unread])
+    if config is None and not foreign:
+        require_numbers_or_factors(data.features)
     _check_outcome(data)
     if untouched:
-        check_tidy([data.outcome_column])
-        data = replace(data, features=read_source(frame.iloc[:, :-1]))
-    else:
-        check_tidy(table.columns)
-        data = replace(data, features=_with_sorted_text(data.features))
-    return Inputs(data.features.columns, untouched), data
+        source = read_source(frame.iloc[:, :-1])
+        return Inputs(source.columns, untouched), replace(data, features=source)
+    columns = tuple(_as_trained(column, unread) for column in data.features.columns)
+    inputs = Inputs(columns, unread=unread)
+    features = inputs.conformed(data.features, "x")
+    for column, values in zip(columns, features.values.T, strict=True):
+        check_levels(column, values)
+    return inputs, replace(data, features=features)
 
 
 def read_held_out(value: object, argument: str, inputs: Inputs, training: Dataset) -> Dataset:
-    """Read ``dat_validation`` or ``dat_test``."""
-    if not inputs.untouched:
-        _check_levels(with_outcome(value, argument), argument, training)
+    """Read ``dat_validation`` or ``dat_test``, whose predictors R finds by name."""
+    frame = as_frame(value)
+    if frame is not None:
+        value = frame = _in_order(with_outcome(frame, argument), inputs.columns)
+        if not inputs.untouched:
+            _check_types(frame, argument, training)
     data = inputs.read_with_outcome(value, argument)
-    found, trained = data.outcome_column, training.outcome_column
     if len(data) == 0:
         raise RtemisDimError(f"`{argument}` has no rows. Leave it out.")
-    if not inputs.untouched and trained.is_factor and not found.is_factor:
-        raise RtemisOutcomeError(
-            f"The outcome in `{argument}` must be a factor, as in `x`. Convert it before you split "
-            "the data."
-        )
-    return data.coded_as(trained, argument)
+    return data.coded_as(training.outcome_column, argument)
 
 
 def read_weights(weights: object, n_rows: int) -> FloatArray | None:
@@ -129,30 +140,46 @@ def _check_outcome(data: Dataset) -> None:
         raise DataValueError(
             f"The outcome {column.name!r} has infinite values in the training rows."
         )
+    check_levels(column, data.outcome)
 
 
-def _with_sorted_text(table: Table) -> Table:
-    """Put the labels of text columns in the order that ``factor`` would give them."""
-    columns = tuple(
-        replace(column, levels=tuple(sorted_text(column.levels)))
-        if column.kind == "character"
-        else column
-        for column in table.columns
-    )
-    return conform(table, columns, "x")
+def _as_trained(column: Column, unread: tuple[str, ...]) -> Column:
+    """Put the labels of a text column in the order that ``factor`` would give them."""
+    if column.name in unread:
+        return Column(column.name)
+    if column.kind == "character":
+        return replace(column, levels=tuple(sorted_text(column.levels)))
+    return column
 
 
-def _check_levels(frame: pd.DataFrame, argument: str, training: Dataset) -> None:
-    """Require the training levels, as R does. Labels match by text, so their order is free."""
-    trained = (*training.features.columns, training.outcome_column)
-    dtypes = dict(zip(label_texts(frame.columns), frame.dtypes, strict=True))
-    for expected in trained:
-        if expected.is_factor and isinstance(
-            dtype := dtypes.get(expected.name), pd.CategoricalDtype
-        ):
-            found = label_texts(dtype.categories)
-            if sorted(found) != sorted(expected.levels):
-                raise RtemisLevelMismatch(
-                    f"Column {expected.name!r} has the levels {listed(found)} in `{argument}`, but "
-                    f"{listed(expected.levels)} in `x`. Make the factor before you split the data."
-                )
+def _in_order(frame: pd.DataFrame, trained: tuple[Column, ...]) -> pd.DataFrame:
+    found, names = label_texts(frame.columns[:-1]), [column.name for column in trained]
+    if found == names or sorted(found) != sorted(names):
+        return frame
+    positions = {name: j for j, name in enumerate(found)}
+    return frame.take([*map(positions.__getitem__, names), len(names)], axis=1)
+
+
+def _check_types(frame: pd.DataFrame, argument: str, training: Dataset) -> None:
+    """Require, as R does, the training outcome's type and each factor's levels."""
+    trained, columns = training.outcome_column, training.features.columns
+    if frame.shape[1] != len(columns) + 1:
+        return
+    found = read_table(frame).columns
+    if (found[-1].is_factor, found[-1].is_number) != (trained.is_factor, trained.is_number):
+        raise RtemisOutcomeError(
+            f"The outcome in `{argument}`, {found[-1].name!r}, must be "
+            f"{'a factor' if trained.is_factor else 'numbers'}, as in `x`. Convert it before you "
+            "split the data."
+        )
+    for given, expected in zip(found, (*columns, trained), strict=True):
+        levels = given.levels if given.is_factor else ()
+        # `positive_class` reverses the two levels of `x` alone.
+        reversible = expected is trained and len(levels) == 2
+        same = levels == expected.levels or (reversible and levels[::-1] == expected.levels)
+        if expected.is_factor and not same:
+            got = f"the levels {listed(levels)}" if levels else "no factor"
+            raise RtemisLevelMismatch(
+                f"Column {expected.name!r} has the levels {listed(expected.levels)} in `x`, but "
+                f"`{argument}` has {got} there. Make the factor before you split the data."
+            )

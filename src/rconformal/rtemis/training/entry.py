@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from rconformal._errors import InputValueError, RtemisOutcomeError
+from rconformal._errors import InputValueError, RtemisOutcomeError, UnsupportedInputError
 from rconformal._learners.estimator import is_estimator
 from rconformal.r.stream import global_stream
 from rconformal.r.values import label_texts
@@ -14,7 +14,7 @@ from rconformal.rtemis.execution.configs import ExecutionConfig, setup_FutureExe
 from rconformal.rtemis.hyperparameters.base import Hyperparameters
 from rconformal.rtemis.hyperparameters.estimator import EstimatorHyperparameters
 from rconformal.rtemis.hyperparameters.ranger import setup_Ranger
-from rconformal.rtemis.options import NotPorted, Text, Whole, checked, require_config
+from rconformal.rtemis.options import NotPorted, Text, Verbosity, checked, require_config
 from rconformal.rtemis.preprocessing.config import SupervisedPreprocessorConfig
 from rconformal.rtemis.printing import note
 from rconformal.rtemis.resampling.configs import ResamplerConfig
@@ -26,7 +26,7 @@ from rconformal.rtemis.training.arguments import (
     read_weights,
     with_factor_outcome,
 )
-from rconformal.rtemis.training.fitting import Recipe, require_numbers_or_factors
+from rconformal.rtemis.training.fitting import Recipe
 from rconformal.rtemis.training.plan import Plan
 from rconformal.rtemis.tuning.config import GridSearchConfig, setup_GridSearch
 
@@ -35,7 +35,7 @@ _RULES = {
     "outdir": NotPorted(),
     "preflight": NotPorted(False),
     "question": Text(nullable=True),
-    "verbosity": Whole(),
+    "verbosity": Verbosity(),
 }
 _CONFIGS = {
     "preprocessor_config": (SupervisedPreprocessorConfig, "setup_SupervisedPreprocessor()"),
@@ -112,22 +112,26 @@ def train(
     options = checked(_RULES, arguments)
     for name, (kind, example) in _CONFIGS.items():
         require_config(name, arguments[name], kind, example)
-    held_out = {"validation": dat_validation, "test": dat_test}
-    held_out = {name: value for name, value in held_out.items() if value is not None}
-    if outer_resampling_config is not None and held_out:
+    if not is_estimator(hyperparameters):
+        example = "setup_GLM()` or a scikit-learn estimator such as `Ridge()"
+        require_config("hyperparameters", hyperparameters, Hyperparameters, example)
+    # R draws the seed before it looks at the data, so refused data move the stream too.
+    execution = execution_config or setup_FutureExecution()
+    frame, learner = _frame_and_learner(with_outcome(x, "x"), hyperparameters, positive_class)
+    inputs, data = read_training(
+        _without_ids(frame, outer_resampling_config),
+        preprocessor_config,
+        foreign=isinstance(learner, EstimatorHyperparameters),
+    )
+    others = {
+        name: read_held_out(value, f"dat_{name}", inputs, data)
+        for name, value in (("validation", dat_validation), ("test", dat_test))
+        if value is not None
+    }
+    if outer_resampling_config is not None and others:
         raise InputValueError(
             "Outer resampling makes its own test rows: leave out `dat_validation` and `dat_test`."
         )
-    frame, learner = _frame_and_learner(with_outcome(x, "x"), hyperparameters, positive_class)
-    execution = execution_config or setup_FutureExecution()
-
-    untouched = isinstance(learner, EstimatorHyperparameters) and preprocessor_config is None
-    inputs, data = read_training(_without_ids(frame, outer_resampling_config), untouched=untouched)
-    if preprocessor_config is None and not untouched:
-        require_numbers_or_factors(data.features)
-    others = {
-        name: read_held_out(value, f"dat_{name}", inputs, data) for name, value in held_out.items()
-    }
     plan = Plan(
         inputs,
         replace(data, weights=read_weights(weights, len(data))),
@@ -150,17 +154,19 @@ def _frame_and_learner(
     """Settle the outcome's levels, which an estimator needs to know."""
     foreign = is_estimator(hyperparameters)
     if foreign:
-        from sklearn.base import is_classifier
+        from sklearn.base import clone, is_classifier
 
+        if clone(hyperparameters) is hyperparameters:
+            raise UnsupportedInputError(
+                f"A {type(hyperparameters).__name__} cannot be fitted anew, so its test rows might "
+                "be rows that it has seen. Pass it to `conformal` itself, with `calibration`."
+            )
         if is_classifier(hyperparameters):
             frame = with_factor_outcome(frame)
         elif len(outcome_labels(frame)):
             raise RtemisOutcomeError(
                 f"{type(hyperparameters).__name__} is no classifier, and the outcome is a factor."
             )
-    else:
-        example = "setup_GLM()` or a scikit-learn estimator such as `Ridge()"
-        require_config("hyperparameters", hyperparameters, Hyperparameters, example)
     if positive_class is not None:
         frame = set_positive_class(frame, positive_class)
     if foreign:

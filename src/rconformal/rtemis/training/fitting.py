@@ -11,7 +11,7 @@ from rconformal._learners.protocol import Task
 from rconformal._learners.table import Table
 from rconformal.r.stream import Stream
 from rconformal.rtemis.data.dataset import Dataset
-from rconformal.rtemis.data.untidy import text_hint
+from rconformal.rtemis.data.untidy import header_hint, text_hint
 from rconformal.rtemis.hyperparameters.base import Hyperparameters
 from rconformal.rtemis.hyperparameters.estimator import EstimatorHyperparameters
 from rconformal.rtemis.models.fit import Fit
@@ -68,12 +68,13 @@ def require_numbers_or_factors(features: Table) -> None:
     if not refused:
         return
     hints = (hint for column in refused if (hint := text_hint(column.levels, repr(column.name))))
-    way_out = (
-        ' Convert labels with `r.factor` or `astype("category")`, and booleans with `astype(int)`.'
+    way_out = header_hint([column.name for column in features.columns]) or next(
+        hints,
+        ' Convert labels with `r.factor` or `astype("category")`, and booleans with `astype(int)`.',
     )
     raise InputDataError(
         "Predictors must be numbers or factors, and these are not: "
-        f"{listed([column.name for column in refused])}.{next(hints, way_out)}"
+        f"{listed([column.name for column in refused])}.{way_out}"
     )
 
 

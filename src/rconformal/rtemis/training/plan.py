@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from rconformal._arrays import IntArray
+from rconformal._errors import RtemisDimError
 from rconformal._learners.protocol import Task
 from rconformal._progress import progress_bar
 from rconformal.r.stream import Stream, global_stream
@@ -77,11 +78,13 @@ class Plan:
         stream: Stream,
         execution: ExecutionConfig,
     ) -> Supervised:
-        training, tuner = resampler.training_rows(position), None
+        training, test = resampler.training_rows(position), resampler.held_out_rows(position)
+        if len(test) == 0:
+            raise RtemisDimError("The resample trains on every row, and leaves none to test on.")
+        tuner = None
         if fit is None:
             fit, tuner = self._fit(self.data.take(training), stream, execution, self.verbosity - 1)
         whole = Sample(self.data.outcome, fit.predict(self.data.features), row_hashes)
-        test = resampler.held_out_rows(position)
         return self._model(fit, tuner, {"training": whole.take(training), "test": whole.take(test)})
 
     def _fit(
