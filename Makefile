@@ -4,7 +4,7 @@ CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(
 ENV := $(CURDIR)/.venv/dev
 PYTHON := $(ENV)/bin/python
 
-.PHONY: demo test lint docs benchmark
+.PHONY: demo test lint docs check-package benchmark
 
 demo: $(ENV)/.ready
 	@$(PYTHON) docs/examples/quickstart.py
@@ -18,7 +18,10 @@ lint: $(ENV)/.ready
 	$(PYTHON) -m mypy
 
 docs: $(ENV)/.ready
-	$(PYTHON) -m mkdocs build --strict
+	NO_MKDOCS_2_WARNING=1 $(PYTHON) -m mkdocs build --strict
+
+check-package: $(ENV)/.ready
+	scripts/check_package.sh "$(PYTHON)"
 
 $(ENV)/.ready: environment.yml pyproject.toml
 	rm -rf "$(ENV)"
@@ -32,3 +35,7 @@ endif
 	touch "$@"
 
 include fixtures/r.mk
+
+# Beside R if its environment can be built. ARGS="--help" lists the options.
+benchmark: $(if $(CONDA),$(R_ENV),$(ENV))/.ready
+	$(if $(CONDA),$(WITH_R) python,$(PYTHON)) -m scripts.benchmark $(ARGS)

@@ -25,8 +25,6 @@ from rconformal.rtemis.resampling.configs import (
 from rconformal.rtemis.resampling.splits import Resampler
 from rconformal.rtemis.resampling.strata import group_positions, stratify
 
-__all__ = ["Resampler", "draw_resamples", "resample"]
-
 _Random = KFoldConfig | StratSubConfig | StratBootConfig | BootstrapConfig
 
 _DEFAULT = setup_KFold()
