@@ -109,7 +109,7 @@ def test_a_wrong_checksum_is_refused():
         (header() + words(14, 2**27 + 1), "limit of 1 GiB"),
         (header() + words(19, 2**26 + 1), "limit of 1 GiB"),
         (header() + words(24, -1, 1, 0), "limit of 1 GiB"),
-        (header() + compact("compact_intseq", doubles(2**31 - 1, 1, 1)), "sequence past the limit"),
+        (header() + compact("compact_intseq", doubles(2**31 - 1, 1, 1)), "expands"),
         (header() + compact("mmap_real", NULL), "'mmap_real', which needs R"),
         (header() + words(16, 1) + string(b"\xff"), "not valid in its encoding"),
         (header() + words(16, 1, 9, -1), "text without NA"),
@@ -149,6 +149,13 @@ def test_a_scan_stops_at_its_limits(limit, message, monkeypatch):
 def test_an_environment_may_hold_itself():
     with opened(header() + environment(me=words(255 | 1 << 8), x=doubles(7))) as node:
         assert node["me"]["me"]["x"].values() == [7]
+
+
+def test_references_cannot_multiply_a_file_s_data_without_limit(monkeypatch):
+    monkeypatch.setattr(layout, "MOST_EXPANDED_BYTES", 0)
+    content = header() + vector(environment(x=doubles(*range(99))), *[words(255 | 1 << 8)] * 9)
+    with opened(content) as node, pytest.raises(RdsError, match="expands"):
+        [each["x"].doubles() for each in node.elements()]
 
 
 def test_compact_vectors_are_expanded():

@@ -76,10 +76,11 @@ def _setups():
     return {name: getattr(rtemis, name) for name in rtemis.__all__}
 
 
-def _config(type, alpha):
+def _config(type, alpha, score=None):
     if type == "CQR":
         return rtemis.setup_CQR(alpha)
-    return (rtemis.setup_CVPlus if type == "CVPlus" else rtemis.setup_SplitConformal)(alpha, seed=1)
+    setup = rtemis.setup_CVPlus if type == "CVPlus" else rtemis.setup_SplitConformal
+    return setup(alpha, score, seed=1)
 
 
 def _check_region(region, answers, capsys):

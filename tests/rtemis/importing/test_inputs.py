@@ -47,11 +47,12 @@ def test_a_converted_integer_may_come_as_a_number_or_as_a_label():
             predict(model, new.assign(brood=unseen))
 
 
-def test_a_removed_predictor_may_hold_anything_but_keeps_its_place():
+def test_a_removed_predictor_may_hold_anything_or_be_absent():
     model, frames = kept_model("cart-preprocessed")
     new = frames["new"]
     assert_same(model, new.assign(sex=0.5), new)
     assert_same(model, new.assign(sex="unknown"), new)
+    assert_same(model, new.drop(columns="sex"), new)
     with pytest.raises(RtemisDimError, match="in their order"):
         predict(model, new.iloc[:, ::-1])
 

@@ -9,8 +9,8 @@ MOST_VECTOR_BYTES = 2**30
 MOST_OBJECTS = 2**26
 MOST_REFERENCES = 2**22
 MOST_DEPTH = 2000
-# A sequence such as 1:n takes a few bytes in the file, whatever its length.
-MOST_IN_SEQUENCE = 2**24
+# What may be decoded: this many times the data in the file, and that many bytes besides.
+MOST_READINGS, MOST_EXPANDED_BYTES = 4, 2**28
 # R's own limit.
 LONGEST_SYMBOL = 10_000
 
@@ -66,6 +66,7 @@ class Kind(IntEnum):
 HAS_ATTRIBUTES = 1 << 9
 HAS_TAG = 1 << 10
 IS_LATIN1 = 1 << 14
+IS_UTF8 = 1 << 15
 IS_MISSING = 1 << 31
 
 # A record is four unsigned 32-bit numbers. It follows the records of the object's parts, of which

@@ -4,10 +4,9 @@ Each reader checks the type that it finds, and raises `RdsError` for any other. 
 absent is NULL, as in R, and NULL reads as an empty vector or list.
 """
 
-import struct
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,19 +15,17 @@ from rconformal._arrays import FloatArray, IntArray
 from rconformal.r.rds.layout import (
     FLAGS,
     HAS_ATTRIBUTES,
-    IS_LATIN1,
     IS_MISSING,
     LENGTH,
-    MOST_IN_SEQUENCE,
     SPAN,
     Kind,
     RdsError,
 )
+from rconformal.r.rds.tape import Tape
 from rconformal.r.values import label_texts
 
-_RECORD = struct.Struct("=4I")
 _NA_INTEGER = -(2**31)
-_IS_UTF8 = 1 << 15
+_STRING_BYTES = 64
 _NUMBERS: dict[int, np.dtype[Any]] = {
     Kind.LOGICAL: np.dtype(">i4"),
     Kind.INTEGER: np.dtype(">i4"),
@@ -36,99 +33,6 @@ _NUMBERS: dict[int, np.dtype[Any]] = {
 }
 # R's compact forms of vectors (ALTREP), and the types that they stand for.
 _SEQUENCES = {"compact_intseq": Kind.INTEGER, "compact_realseq": Kind.DOUBLE}
-
-
-@dataclass(frozen=True, eq=False)
-class Tape:
-    """What a scan left: its records, the bytes that it kept, and its references."""
-
-    records: IO[bytes]
-    kept: IO[bytes]
-    references: IntArray
-    encoding: str
-    symbols: dict[int, str] = field(default_factory=dict)
-
-    def record(self, number: int) -> tuple[int, int, int, int]:
-        self.records.seek(number * _RECORD.size)
-        return _RECORD.unpack(self.records.read(_RECORD.size))
-
-    def table(self, first: int, count: int) -> NDArray[np.uint32]:
-        self.records.seek(first * _RECORD.size)
-        return np.frombuffer(self.records.read(count * _RECORD.size), np.uint32).reshape(-1, 4)
-
-    def read(self, offset: int, size: int) -> bytes:
-        self.kept.seek(offset)
-        return self.kept.read(size)
-
-    def decode(self, text: bytes, flags: int) -> str:
-        marked = "cp1252" if flags & IS_LATIN1 else "utf-8" if flags & _IS_UTF8 else None
-        try:
-            return text.decode(marked or self.encoding)
-        except (LookupError, ValueError):
-            raise RdsError(f"holds text that is not valid in its encoding: {text[:40]!r}") from None
-
-    def symbol(self, number: int) -> str | None:
-        """Return the name of the symbol at a record, or None if something else is there."""
-        flags, _, reference, _ = self.record(number)
-        if flags != Kind.REFERENCE:
-            return None
-        if reference not in self.symbols:
-            offset, length, _ = self.references[reference].tolist()
-            if length < 0:
-                return None
-            self.symbols[reference] = self.decode(self.read(offset, length), 0)
-        return self.symbols[reference]
-
-    def parts(self, number: int) -> list[int]:
-        """Return the records of an object's parts, in order."""
-        parts, first = [], number - self.record(number)[SPAN]
-        number -= 1
-        while number > first:
-            parts.append(number)
-            number -= self.record(number)[SPAN]
-        return parts[::-1]
-
-    def pairs(self, number: int) -> dict[str, int]:
-        """Return the record of each tagged value in a pair list."""
-        if self.record(number)[FLAGS] & 0xFF != Kind.PAIRS:
-            return {}
-        parts = self.parts(number)
-        tagged = zip(map(self.symbol, parts[::2]), parts[1::2], strict=False)
-        return {name: value for name, value in tagged if name is not None}
-
-    def node(self, number: int | None, name: str = "its object") -> "Node":
-        """Return the object at a record, looking through promises, wrappers and references."""
-        attributes = None
-        while number is not None:
-            flags, length, offset, _ = self.record(number)
-            kind = flags & 0xFF
-            if kind == Kind.PROMISE:
-                number -= 1
-            elif kind == Kind.REFERENCE:
-                target, name_length, _ = self.references[offset].tolist()
-                if name_length >= 0 or target < 0:
-                    return Node(self, name, Kind.CODE)
-                number = target
-            elif kind == Kind.ALTREP:
-                info, state, own = self.parts(number)
-                attributes = own if attributes is None else attributes
-                form = next(filter(None, map(self.symbol, self.parts(info))), "")
-                if form in _SEQUENCES or form == "deferred_string":
-                    kind = _SEQUENCES.get(form, Kind.CHARACTER)
-                    return _Compact(self, name, kind, state, attributes=attributes)
-                if not form.startswith("wrap_"):
-                    raise RdsError(f"holds {name} in the form {form!r}, which needs R to expand")
-                number = self.first_value(state)
-            else:
-                if attributes is None and flags & HAS_ATTRIBUTES:
-                    attributes = number - 1
-                return Node(self, name, kind, number, length, offset, attributes)
-        return Node(self, name, Kind.NULL)
-
-    def first_value(self, number: int) -> int | None:
-        """Return the record of the first value in a list or a pair list."""
-        parts = self.parts(number)[self.record(number)[FLAGS] & 0xFF == Kind.PAIRS :]
-        return parts[0] if parts else None
 
 
 @dataclass(eq=False)
@@ -148,10 +52,10 @@ class Node:
 
     def __getitem__(self, name: str) -> "Node":
         """Return an S7 object's property, a list's element or an environment's variable."""
-        return self.tape.node(self._members.get(name), f"`{name}`")
+        return node_at(self.tape, self._members.get(name), f"`{name}`")
 
     def attribute(self, name: str) -> "Node":
-        return self.tape.node(self._attributes.get(name), f"the `{name}` of {self.name}")
+        return node_at(self.tape, self._attributes.get(name), f"the `{name}` of {self.name}")
 
     @cached_property
     def classes(self) -> list[str]:
@@ -166,7 +70,7 @@ class Node:
 
     def elements(self) -> list["Node"]:
         """Return the elements of a list."""
-        return [self.tape.node(number, f"a part of {self.name}") for number in self._elements()]
+        return [node_at(self.tape, number, f"a part of {self.name}") for number in self._elements()]
 
     def items(self) -> dict[str, "Node"]:
         """Return the elements of a list whose names all differ."""
@@ -179,7 +83,7 @@ class Node:
         """Return the environment of a closure."""
         if self.kind != Kind.CLOSURE or not (parts := self.tape.parts(self.number)):
             raise self.unexpected("a function")
-        return self.tape.node(parts[0], f"the environment of {self.name}")
+        return node_at(self.tape, parts[0], f"the environment of {self.name}")
 
     def doubles(self) -> FloatArray:
         """Return numbers or logicals, flat, with NaN for NA."""
@@ -307,18 +211,47 @@ class _Compact(Node):
     """A sequence, or numbers that R had yet to turn into strings. ``number`` is R's state."""
 
     def doubles(self) -> FloatArray:
-        state = self.tape.node(self.number, self.name)
+        state = node_at(self.tape, self.number, self.name)
         if self.kind == Kind.CHARACTER or isinstance(state, _Compact) or state.length != 3:
             raise self.unexpected("numbers")
         length, start, step = state.integers().tolist()
-        if not 0 <= length <= MOST_IN_SEQUENCE:
-            raise RdsError(f"declares a sequence past the limit of {MOST_IN_SEQUENCE:,} elements")
+        self.tape.spend(8 * abs(length))
         return np.asarray(start + step * np.arange(length, dtype=np.float64))
 
     def texts(self) -> list[str]:
         if self.kind != Kind.CHARACTER:
             raise self.unexpected("text")
-        numbers = self.tape.node(self.tape.first_value(self.number), self.name)
-        return label_texts(
-            numbers.integers() if numbers.kind == Kind.INTEGER else numbers.doubles()
-        )
+        numbers = node_at(self.tape, self.tape.first_value(self.number), self.name)
+        values = numbers.integers() if numbers.kind == Kind.INTEGER else numbers.doubles()
+        self.tape.spend(_STRING_BYTES * len(values))
+        return label_texts(values)
+
+
+def node_at(tape: Tape, number: int | None, name: str = "its object") -> Node:
+    """Return the object at a record, looking through promises, wrappers and references."""
+    attributes = None
+    while number is not None:
+        flags, length, offset, _ = tape.record(number)
+        kind = flags & 0xFF
+        if kind == Kind.PROMISE:
+            number -= 1
+        elif kind == Kind.REFERENCE:
+            target, name_length, _ = tape.references[offset].tolist()
+            if name_length >= 0 or target < 0:
+                return Node(tape, name, Kind.CODE)
+            number = target
+        elif kind == Kind.ALTREP:
+            info, state, own = tape.parts(number)
+            attributes = own if attributes is None else attributes
+            form = next(filter(None, map(tape.symbol, tape.parts(info))), "")
+            if form in _SEQUENCES or form == "deferred_string":
+                kind = _SEQUENCES.get(form, Kind.CHARACTER)
+                return _Compact(tape, name, kind, state, attributes=attributes)
+            if not form.startswith("wrap_"):
+                raise RdsError(f"holds {name} in the form {form!r}, which needs R to expand")
+            number = tape.first_value(state)
+        else:
+            if attributes is None and flags & HAS_ATTRIBUTES:
+                attributes = number - 1
+            return Node(tape, name, kind, number, length, offset, attributes)
+    return Node(tape, name, Kind.NULL)

@@ -15,7 +15,8 @@ import numpy as np
 
 from rconformal.r.rds import layout, scanning
 from rconformal.r.rds.layout import Kind, RdsError
-from rconformal.r.rds.nodes import Node, Tape
+from rconformal.r.rds.nodes import Node, node_at
+from rconformal.r.rds.tape import Tape
 
 _CHUNK = 2**18
 _RECORDS_PER_CHUNK = 2**15
@@ -50,9 +51,10 @@ def top_object(file: BufferedReader) -> Iterator[Node]:
         stream = stack.enter_context(_unpacked(file))
         encoding = _read_header(stream)
         walk = _scan(stream, records, kept)
-        _, n_references, n_records, _, _ = walk.counters.tolist()
-        tape = Tape(records, kept, walk.references[:n_references], encoding)
-        yield tape.node(n_records - 1)
+        _, n_references, n_records, n_bytes, _ = walk.counters.tolist()
+        allowance = layout.MOST_READINGS * n_bytes + layout.MOST_EXPANDED_BYTES
+        tape = Tape(records, kept, walk.references[:n_references], encoding, allowance)
+        yield node_at(tape, n_records - 1)
 
 
 def _unpacked(file: BufferedReader) -> BufferedIOBase:

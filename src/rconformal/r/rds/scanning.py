@@ -129,11 +129,11 @@ def advance(
             references[number, 0], references[number, 1], references[number, 2] = -1, -1, 0
             n_references += 1
         if kind == Kind.SYMBOL:
-            length = _word(chunk, at + 4)
-            if chunk[at + 3] != Kind.STRING or not 0 <= length <= LONGEST_SYMBOL:
+            name_kind, length, at = chunk[at + 3], _word(chunk, at + 4), at + 8
+            if name_kind != Kind.STRING or not 0 <= length <= LONGEST_SYMBOL:
                 status = MALFORMED
                 break
-            name, at = chunk[at + 8 : at + 8 + length], at + 8 + length
+            name, at = chunk[at : at + length], at + length
             references[number, 0], references[number, 1] = first_byte + n_bytes, length
             references[number, 2] = _is_unwanted(name)
             n_bytes += _copy(name, kept[n_bytes:])

@@ -17,7 +17,7 @@ from rconformal.rtemis.execution.configs import (
     setup_FutureExecution,
     setup_SerialExecution,
 )
-from rconformal.rtemis.importing.properties import class_name, not_ported, settings
+from rconformal.rtemis.importing.properties import class_name, not_ported, property_names, setting
 from rconformal.rtemis.preprocessing.config import (
     SupervisedPreprocessorConfig,
     setup_SupervisedPreprocessor,
@@ -38,12 +38,13 @@ _EXECUTION: dict[str, Callable[..., ExecutionConfig]] = {
 _FINGERPRINT_TEXTS = ("method", "algorithm", "encoding", "hash", "language", "data_structure")
 
 
-def set_up(node: Node, setups: Mapping[str, Callable[..., _Config]]) -> _Config:
-    """Call the ``setup_*`` function of the object's class with its properties."""
+def set_up(node: Node, setups: Mapping[str, Callable[..., _Config]], *unused: str) -> _Config:
+    """Call the ``setup_*`` function of the object's class with its properties but ``unused``."""
     setup = setups.get(class_name(node))
     if setup is None:
         raise not_ported(f"rtemis's class {class_name(node)}")
-    return setup(**settings(node, signature(setup).parameters))
+    names = property_names(node, signature(setup).parameters)
+    return setup(**{name: setting(node[name]) for name in names if name not in unused})
 
 
 def read_conformal_config(node: Node) -> ConformalConfig:
@@ -54,9 +55,16 @@ def read_conformal_config(node: Node) -> ConformalConfig:
 
 
 def read_execution_config(node: Node) -> ExecutionConfig:
-    """Read a serial or parallel config."""
+    """Read a serial or parallel config that stands alone, and so is there to train with."""
+    if node["device"]:
+        raise not_ported("a `device`", "Everything runs on the CPU.")
+    return read_recorded_execution(node)
+
+
+def read_recorded_execution(node: Node) -> ExecutionConfig:
+    """Read how a model was trained, less the device, which has no bearing on its predictions."""
     _require_seed(node)
-    return set_up(node, _EXECUTION)
+    return set_up(node, _EXECUTION, "device")
 
 
 def read_preprocessor_config(node: Node) -> SupervisedPreprocessorConfig:

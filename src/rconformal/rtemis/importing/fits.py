@@ -90,8 +90,8 @@ def shared_inputs(fits: list[RecoveredFit]) -> Inputs:
     removed = (preprocessor and preprocessor.config.remove_features) or ()
     unread = tuple(name for name in dict.fromkeys((*first.names, *removed)) if name not in sources)
     either = tuple(sorted(frozenset[str]().union(*(fit.integers_or_labels for fit in fits))))
-    if not (unread or either or first.unnamed_levels):
-        return Inputs(columns)
+    if not (either or first.unnamed_levels):
+        return Inputs(columns, unread=unread)
     return RecoveredInputs(
         columns, unread=unread, integers_or_labels=either, unnamed_levels=first.unnamed_levels
     )

@@ -44,6 +44,7 @@ def require_learner(name: str) -> type[Hyperparameters]:
 def read_hyperparameters(node: Node) -> Hyperparameters:
     """Read settings that stand alone, and so are there to train with."""
     found = read_recorded(node)
+    NotPorted()(_DEVICE, setting(node[_DEVICE]))
     if isinstance(found, RangerHyperparameters):
         found.require_ported()
     return found
@@ -51,6 +52,8 @@ def read_hyperparameters(node: Node) -> Hyperparameters:
 
 def read_recorded(node: Node) -> Hyperparameters:
     """Read the settings that R trained with. An option that is not ported is kept on record."""
+    if node["variant"] or class_name(node) == "HyperparametersSet":
+        raise not_ported("a list of variants as `hyperparameters`", "Train the best one alone.")
     kind = require_learner(class_name(node, "Hyperparameters").removesuffix("Hyperparameters"))
     property_names(node, [*map(r_name, kind.rules), *_STATE, _DEVICE])
     # R's classes compute their constants, and so do not save them.
@@ -73,7 +76,7 @@ def read_candidates(node: Node) -> TuneOver:
     return tune_over([setting(each) for each in node["candidates"].elements()])
 
 
-def checked_value(name: str, value: Any, rule: Rule) -> Any:
+def _typed(name: str, value: Any, rule: Rule) -> Any:
     """Give one value the type that ``setup_*`` gives it."""
     if isinstance(rule, NotPorted):
         return value
@@ -83,6 +86,6 @@ def checked_value(name: str, value: Any, rule: Rule) -> Any:
 
 def _value(name: str, node: Node, rule: Rule) -> Any:
     if node.kind != Kind.OBJECT:
-        return checked_value(name, setting(node), rule)
+        return _typed(name, setting(node), rule)
     candidates = read_candidates(node).candidates
-    return TuneOver(tuple(checked_value(name, each, rule) for each in candidates))
+    return TuneOver(tuple(_typed(name, each, rule) for each in candidates))

@@ -8,11 +8,7 @@ import numpy as np
 from rconformal._arrays import FloatArray
 from rconformal._errors import RtemisLevelMismatch, listed
 from rconformal._learners.table import Column, Table
-from rconformal.rtemis.columns import with_outcome
-from rconformal.rtemis.data.dataset import Dataset
 from rconformal.rtemis.data.inputs import Inputs
-from rconformal.rtemis.data.matching import conform
-from rconformal.rtemis.data.reading import read_table, require_frame
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,9}")
 
@@ -23,46 +19,25 @@ class RecoveredInputs(Inputs):
 
     Attributes
     ----------
-    unread
-        Predictors that preprocessing removes, so that their types are neither known nor needed.
     integers_or_labels
         Predictors that were integers, which `integer2factor` converted, or factors of the same.
     unnamed_levels
         For a factor, how many of its first levels have no name in the file.
     """
 
-    unread: tuple[str, ...] = ()
     integers_or_labels: tuple[str, ...] = ()
     unnamed_levels: dict[str, int] = field(default_factory=dict)
 
-    def read(self, value: object, argument: str) -> Table:
-        return self._conformed(read_table(require_frame(value, argument)), argument)
-
-    def read_with_outcome(self, value: object, argument: str) -> Dataset:
-        data = Dataset.of(read_table(with_outcome(value, argument)))
-        return Dataset(self._conformed(data.features, argument), data.outcome_column, data.outcome)
-
-    def _conformed(self, table: Table, argument: str) -> Table:
+    def conformed(self, table: Table, argument: str) -> Table:
         trained = {column.name: column for column in self.columns}
-        columns, rows = [], []
-        for column, values in zip(table.columns, table.values.T, strict=True):
+        columns, values = list(table.columns), table.values.copy(order="F")
+        for j, column in enumerate(table.columns):
             name = column.name
-            if name in self.unread:
-                if name not in trained:
-                    continue
-                column, values = trained[name], _numbers_of_any(column, values)
-            elif name in self.integers_or_labels and not column.is_number:
-                column, values = trained[name], _integers(column, values, argument)
+            if name in self.integers_or_labels and not column.is_number:
+                columns[j], values[:, j] = trained[name], _integers(column, values[:, j], argument)
             elif name in self.unnamed_levels and not column.is_number:
-                column = _renamed(column, trained[name], self.unnamed_levels[name], argument)
-            columns.append(column)
-            rows.append(values)
-        values = np.array(rows).reshape(len(rows), len(table)).T
-        return conform(Table(values, tuple(columns)), self.columns, argument)
-
-
-def _numbers_of_any(column: Column, values: FloatArray) -> FloatArray:
-    return values if column.is_number else np.zeros_like(values)
+                columns[j] = _renamed(column, trained[name], self.unnamed_levels[name], argument)
+        return super().conformed(Table(values, tuple(columns)), argument)
 
 
 def _integers(column: Column, codes: FloatArray, argument: str) -> FloatArray:

@@ -13,10 +13,11 @@ from rconformal.rtemis.data.dataset import Dataset
 from rconformal.rtemis.data.fingerprint import DataFingerprint
 from rconformal.rtemis.data.inputs import Inputs
 from rconformal.rtemis.data.matching import label_codes
+from rconformal.rtemis.importing.anchoring import anchored
 from rconformal.rtemis.importing.configs import (
-    read_execution_config,
     read_fingerprint,
     read_preprocessor_config,
+    read_recorded_execution,
 )
 from rconformal.rtemis.importing.fits import RecoveredFit, read_fit, refuse_unported, shared_inputs
 from rconformal.rtemis.importing.hyperparameters import read_recorded
@@ -32,10 +33,7 @@ from rconformal.rtemis.models.resampled import ClassificationRes, RegressionRes,
 from rconformal.rtemis.models.sample import Sample
 from rconformal.rtemis.models.single import SAMPLES, Classification, Regression, Supervised
 
-# A linear model's probabilities differ from R's in their last bits, so that one which R puts right
-# on the end of a calibrator's step could slip past it.
-_INEXACT = ("GLM", "GLMNET")
-_SLACK = 1e-12
+_ROUNDING = 1e-12
 
 
 def read_single(node: Node) -> Supervised:
@@ -45,9 +43,11 @@ def read_single(node: Node) -> Supervised:
         return model
     calibrator = _plain_single(node["calibration_model"])
     _require_calibrator(model, calibrator, node)
+    if isinstance(steps := calibrator.fit.learner, FittedIsotonic):
+        model = replace(model, fit=anchored(model.fit, steps.ends))
     return CalibratedClassification(
         **vars(model),
-        calibration_model=_with_slack(calibrator, model.algorithm),
+        calibration_model=calibrator,
         calibration_rows=_calibration_rows(model, calibrator),
     )
 
@@ -57,12 +57,10 @@ def read_resampled(node: Node) -> SupervisedRes:
     model = _plain_resampled(node)
     if class_name(node) != "CalibratedClassificationRes":
         return model
-    calibrators = {}
-    for name, each in node["calibration_models"].items().items():
-        inner = _plain_resampled(each)
-        _require_calibrator(model, inner, node)
-        folds = {fold: _with_slack(one, model.algorithm) for fold, one in inner.models.items()}
-        calibrators[name] = replace(inner, models=folds)
+    saved = node["calibration_models"].items()
+    calibrators = {name: _plain_resampled(each) for name, each in saved.items()}
+    for calibrator in calibrators.values():
+        _require_calibrator(model, calibrator, node)
     if list(calibrators) != list(model.models):
         raise node["calibration_models"].unexpected("a model for each fold")
     return CalibratedClassificationRes(**vars(model), calibration_models=calibrators)
@@ -134,9 +132,10 @@ def _single(node: Node, found: RecoveredFit, inputs: Inputs, outcome: Column) ->
         if len(rows) != len(samples["training"]):
             raise node["model"].unexpected("a model of the training rows")
         samples["training"] = replace(samples["training"], row_hashes=rows.row_hashes())
+    test = samples.get("test")
     return (Classification if outcome.levels else Regression)(
         **_shared(node, inputs, outcome),
-        fit=found.fit,
+        fit=anchored(found.fit, test.predicted) if test and outcome.levels else found.fit,
         samples=samples,
         tuner=read_tuner(node["tuner"]) if node["tuner"] else None,
     )
@@ -147,7 +146,7 @@ def _shared(node: Node, inputs: Inputs, outcome: Column) -> dict[str, Any]:
     return {
         "inputs": inputs,
         "outcome_column": outcome,
-        "execution_config": read_execution_config(execution) if execution else None,
+        "execution_config": read_recorded_execution(execution) if execution else None,
         "question": question.text() if question else None,
         "data_fingerprint": read_fingerprint(node["data_fingerprint"]),
     }
@@ -179,17 +178,6 @@ def _require_calibrator(
         )
 
 
-def _with_slack(calibrator: Supervised, algorithm: str) -> Supervised:
-    steps = calibrator.fit.learner
-    if algorithm not in _INEXACT or not isinstance(steps, FittedIsotonic):
-        return calibrator
-    # Near 1, probabilities that truly differ are closer than their rounding errors are elsewhere.
-    ends = steps.ends.clip(0, 1)
-    slack = _SLACK * ends * (1 - ends) + 2 * np.spacing(ends)
-    learner = replace(steps, ends=steps.ends + slack)
-    return replace(calibrator, fit=replace(calibrator.fit, learner=learner))
-
-
 def _calibration_rows(model: Supervised, calibrator: Supervised) -> Sample | None:
     """Find them among the stored samples, as the one that gives the calibrator's own fit."""
     own = calibrator.samples["training"]
@@ -198,6 +186,6 @@ def _calibration_rows(model: Supervised, calibrator: Supervised) -> Sample | Non
             fitted = calibrator.evaluate(
                 Table(sample.predicted[:, None], calibrator.inputs.columns)
             )
-            if np.allclose(fitted, own.predicted, rtol=0, atol=_SLACK):
+            if np.allclose(fitted, own.predicted, rtol=0, atol=_ROUNDING):
                 return Sample(sample.outcome, sample.predicted)
     return None

@@ -49,11 +49,6 @@ def setting(node: Node) -> Any:
     return tuple(map(_vector, node.elements()))
 
 
-def settings(node: Node, known: Iterable[str]) -> dict[str, Any]:
-    """Return each property that is set."""
-    return {name: setting(node[name]) for name in property_names(node, known)}
-
-
 def _vector(node: Node) -> Any:
     values = node.values()
     return None if not node else values[0] if len(values) == 1 else tuple(values)
