@@ -3,7 +3,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import isotonic_regression
 
-from rconformal._core.isotonic import event_diagram, isotonic_fit, pool
+from rconformal._core.isotonic import ascending_order, event_diagram, isotonic_fit, pool
+
+
+@given(
+    st.lists(st.floats(allow_nan=False, allow_infinity=False))
+    | st.lists(st.integers(-20, 20).map(lambda i: (1 + abs(i) * 2**-52) * np.sign(i)))
+)
+def test_the_order_sorts_scores_that_differ_only_in_their_last_bits_too(values):
+    scores = np.array(values, float)
+    order = ascending_order(scores)
+    assert sorted(order) == list(range(scores.size))
+    assert scores[order].tolist() == sorted(values)
 
 
 def test_tied_scores_are_weighted_by_their_rows():

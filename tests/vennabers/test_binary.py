@@ -95,7 +95,7 @@ def test_the_fit_keeps_its_pooled_data_read_only():
     fit = venn_abers([1, 0, 1], scores)
     scores[:] = 0
     assert fit.knots.tolist() == [0.2, 0.7]
-    assert (fit.counts.tolist(), fit.events.tolist()) == ([2, 1], [1, 1])
+    assert (fit.counts.tolist(), fit.events) == ([2, 1], 2)
     with pytest.raises(ValueError, match="read-only"):
         fit.upper[0] = 0
 

@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 from rconformal._arrays import FloatArray, read_only
 from rconformal._jit import inlined, kernel
 
-_BUCKETS_PER_EDGE = 16
-# More buckets than this would fall out of the processor's cache.
-_CACHED_BUCKETS = 2**19
+# There are 16 buckets to an edge while they fit the processor's cache, and never fewer than 2.
+_CACHED_BUCKETS = 2**16
+# How many edges are compared with a score before a search begins.
+_WINDOW = 3
+_BATCH = 256
 
 #: Whether positions are log odds; the first position; buckets per unit; the last bucket.
 _Grid = tuple[bool, float, float, float]
@@ -28,11 +30,12 @@ class Steps:
 
     ``first_cell`` holds the lowest cell in each of many buckets of scores, which leaves little or
     nothing to search. Probabilities crowd towards 0 and 1, so their buckets are equal in log odds.
+    ``edges`` ends in a window of NaN, which no score reaches.
 
     Examples
     --------
     >>> steps = Steps.of(np.array([0.5]), np.array([0.0, 0.25]), np.array([0.75, 1.0]))
-    >>> steps.look_up(np.array([steps.lower, steps.upper]), np.array([0.4, 0.5, 0.6]))
+    >>> steps.look_up(np.column_stack([steps.lower, steps.upper]), np.array([0.4, 0.5, 0.6]))
     array([[0.  , 0.25, 0.25],
            [0.75, 0.75, 1.  ]])
     """
@@ -47,18 +50,20 @@ class Steps:
     def of(cls, knots: FloatArray, lower: FloatArray, upper: FloatArray) -> Self:
         """Compress K knots and the K + 1 values of each bound."""
         size = sum(np.count_nonzero(bound[1:] != bound[:-1]) for bound in (lower, upper))
-        edges, cell_lower, cell_upper = np.empty(size), np.empty(size + 1), np.empty(size + 1)
+        edges = np.empty(size + _WINDOW)
+        edges[size:] = np.nan
+        cell_lower, cell_upper = np.empty(size + 1), np.empty(size + 1)
         _fill_cells(knots, lower, upper, edges, cell_lower, cell_upper)
-        buckets = max(min(_BUCKETS_PER_EDGE * size, _CACHED_BUCKETS), size, 1)
+        buckets = max(min(16 * size, _CACHED_BUCKETS), 2 * size, 1)
         first_cell = np.zeros(buckets + 1, np.uint32)
-        grid = _fill_buckets(edges, knots[0], knots[-1], first_cell)
+        grid = _fill_buckets(edges[:size], knots[0], knots[-1], first_cell)
         return cls(edges, cell_lower, cell_upper, first_cell, grid)
 
-    def look_up(self, table: FloatArray, scores: FloatArray) -> FloatArray:
-        """Read a table with c rows and a column per cell at m scores, giving a c x m array."""
+    def look_up(self, table: FloatArray, scores: FloatArray, *, skip: int = 0) -> FloatArray:
+        """Read a table with a row per cell at m scores: a row of m for each column not skipped."""
         # One layout and one flag, so that the kernel is compiled once.
         scores = read_only(np.ascontiguousarray(scores, np.float64).view())
-        found = np.empty((table.shape[0], scores.size))
+        found = np.empty((table.shape[1] - skip, scores.size))
         _look_up(self.edges, self.first_cell, self.grid, table, scores, found)
         return found
 
@@ -121,6 +126,59 @@ def _fill_buckets(
     return grid
 
 
+@inlined
+def _passed(edges: FloatArray, cell: int, score: float) -> int:
+    """Count the edges that a score has reached, among the `_WINDOW` that follow a cell."""
+    count = 0
+    for ahead in range(_WINDOW):
+        # Unsigned positions spare Numba its check for negative ones.
+        count += edges[np.uint64(cell + ahead)] <= score
+    return count
+
+
+@kernel
+def _find_cells(
+    edges: FloatArray,
+    first_cell: NDArray[np.uint32],
+    grid: _Grid,
+    scores: FloatArray,
+    cells: NDArray[np.uint32],
+    crowded: NDArray[np.uint32],
+) -> None:
+    # The scores pass through one stage at a time, with no branch, so that cache misses overlap.
+    for i in range(scores.size):
+        cells[i] = _bucket(scores[i], grid)
+    for i in range(scores.size):
+        cells[i] = first_cell[cells[i]]
+    for i in range(scores.size):
+        crowded[i] = _passed(edges, cells[i], scores[i])
+    n_crowded = 0
+    for i in range(scores.size):
+        passed = crowded[i]
+        cells[i] += passed
+        crowded[np.uint32(n_crowded)] = i
+        n_crowded += passed == _WINDOW
+    for row in crowded[:n_crowded]:
+        score, cell = scores[row], cells[row] + 0
+        left = first_cell[_bucket(score, grid) + 1] - cell
+        while left > _WINDOW:
+            half = left >> 1
+            cell += half * (edges[np.uint64(cell + half - 1)] <= score)
+            left -= half
+        cells[row] = cell + _passed(edges, cell, score)
+
+
+@inlined
+def _all_in_cell(edges: FloatArray, cell: int, scores: FloatArray) -> bool:
+    low, high = edges[cell - 1] if cell else -math.inf, edges[cell]
+    if scores[-1] < low or scores[-1] >= high:
+        return False
+    outside = 0
+    for i in range(scores.size):
+        outside += (scores[i] < low) | (scores[i] >= high)
+    return not outside
+
+
 @kernel
 def _look_up(
     edges: FloatArray,
@@ -130,34 +188,26 @@ def _look_up(
     scores: FloatArray,
     found: FloatArray,
 ) -> None:
-    # A batch passes through one stage at a time, so that its cache misses overlap.
-    batch = 512
-    cells, ends = np.empty(batch, np.uint32), np.empty(batch, np.uint32)
-    unsettled = np.empty(batch, np.uint32)
-    for start in range(0, scores.size, batch):
-        part = scores[start : start + batch]
-        for i in range(part.size):
-            cells[i] = _bucket(part[i], grid)
-        count = 0
-        for i in range(part.size):
-            low, high = first_cell[cells[i]], first_cell[np.uint32(cells[i] + 1)]
-            cells[i], ends[i] = low, high
-            unsettled[np.uint32(count)] = i
-            count += low < high
-        while count:
-            searched, count = count, 0
-            for j in range(searched):
-                row = unsettled[j]
-                low, high = cells[row], ends[row]
-                middle = np.uint32((low + high) >> 1)
-                above = edges[middle] <= part[row]
-                # Arithmetic in place of a branch that would be wrong half of the time.
-                low = np.uint32(low + above * (middle + 1 - low))
-                high = np.uint32(middle + above * (high - middle))
-                cells[row], ends[row] = low, high
-                unsettled[np.uint32(count)] = row
-                count += int(low < high)
-        for quantity in range(table.shape[0]):
-            source, target = table[quantity], found[quantity, start : start + batch]
-            for i in range(part.size):
-                target[i] = source[cells[i]]
+    cells, crowded = np.empty(_BATCH, np.uint32), np.empty(_BATCH, np.uint32)
+    skipped, cell = table.shape[1] - len(found), 0
+    for start in range(0, scores.size, _BATCH):
+        end = start + _BATCH
+        batch = scores[start:end]
+        # Sorted scores mostly stay in the cell where the last batch ended.
+        if _all_in_cell(edges, cell, batch):
+            for row in range(len(found)):
+                found[row, start:end] = table[cell, skipped + row]
+            continue
+        _find_cells(edges, first_cell, grid, batch, cells, crowded)
+        cell = cells[batch.size - 1]
+        if table.shape[1] == len(found) == 3:
+            # The usual case, two bounds and a point, is read with one visit to each cell.
+            first, second, third = found[0, start:end], found[1, start:end], found[2, start:end]
+            for i in range(batch.size):
+                own = cells[i]
+                first[i], second[i], third[i] = table[own, 0], table[own, 1], table[own, 2]
+        else:
+            for row in range(len(found)):
+                target, column = found[row, start:end], np.uint32(skipped + row)
+                for i in range(batch.size):
+                    target[i] = table[cells[i], column]

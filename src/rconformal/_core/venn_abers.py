@@ -15,7 +15,7 @@ import numpy as np
 
 from rconformal._arrays import FloatArray, IntArray
 from rconformal._core.isotonic import Diagram, hull
-from rconformal._jit import kernel
+from rconformal._jit import inlined, kernel
 
 
 def event_bounds(diagram: Diagram) -> tuple[FloatArray, FloatArray]:
@@ -34,6 +34,16 @@ def unit_bound(diagram: Diagram, *, upper: bool) -> FloatArray:
     bound = np.empty(rows.size)
     _scan(rows, totals, hull(rows, totals), 1 if upper else -1, False, bound)
     return bound
+
+
+@inlined
+def _slope(
+    rows: FloatArray, totals: FloatArray, point: int, corner: int, label: float
+) -> tuple[float, float]:
+    """Return the rise and the run from a point to a corner, with one more row of this label."""
+    # Unsigned positions spare Numba its check for negative ones.
+    i, j = np.uint64(point), np.uint64(corner)
+    return totals[j] - totals[i] + label, abs(rows[j] - rows[i]) + 1
 
 
 @kernel
@@ -59,14 +69,12 @@ def _scan(
         if touched == point:
             corner += step
             touched = corners[corner]
-        rise = totals[touched] - totals[point] + label
-        run = abs(rows[touched] - rows[point]) + 1
+        rise, run = _slope(rows, totals, point, touched, label)
         if rise * best_run > best_rise * run:
             # A steeper tangent touches the hull at the same corner or further on.
             while 0 <= corner + step < corners.size:
-                further = corners[corner + step]
-                next_rise = totals[further] - totals[point] + label
-                next_run = abs(rows[further] - rows[point]) + 1
+                further = corners[np.uint64(corner + step)]
+                next_rise, next_run = _slope(rows, totals, point, further, label)
                 if next_rise * run > rise * next_run:
                     break
                 corner, touched, rise, run = corner + step, further, next_rise, next_run

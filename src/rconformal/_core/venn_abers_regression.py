@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rconformal._arrays import FloatArray
-from rconformal._core.isotonic import Diagram, pool
+from rconformal._core.isotonic import Diagram, ascending_order, pool
 from rconformal._core.venn_abers import unit_bound
 from rconformal._jit import inlined, kernel
 
@@ -25,8 +25,8 @@ class Side(NamedTuple):
 
 def regression_bounds(scores: FloatArray, labels: FloatArray, m: int) -> tuple[Side, Side]:
     """Return the lower and the upper side, given more than ``2 * m`` rows."""
-    a, above_a, below_b, b = np.sort(labels)[[m - 1, m, -m - 1, -m]].tolist()
-    order = np.argsort(scores)
+    a, above_a, below_b, b = _moderated_ends(labels, m)
+    order = ascending_order(scores)
     scores, labels = scores[order], labels[order]
 
     def side(low: float, high: float, *, upper: bool) -> Side:
@@ -34,6 +34,15 @@ def regression_bounds(scores: FloatArray, labels: FloatArray, m: int) -> tuple[S
         return Side((low, high), diagram, _from_unit(unit_bound(diagram, upper=upper), a, b))
 
     return side(a, below_b, upper=False), side(above_a, b, upper=True)
+
+
+def _moderated_ends(labels: FloatArray, m: int) -> tuple[float, float, float, float]:
+    """Return the m-th and (m + 1)-th lowest labels, then the (m + 1)-th and m-th highest."""
+    # NumPy's vectorised partition takes one rank at a time.
+    ranked = np.partition(labels, m)
+    a, above_a = float(ranked[:m].max()), float(ranked[m])
+    ranked.partition(-m - 1)
+    return a, above_a, float(ranked[-m - 1]), float(ranked[-m:].min())
 
 
 @kernel

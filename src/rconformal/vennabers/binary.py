@@ -84,9 +84,9 @@ class VennAbers(Calibrator, Classifier):
         return cls(diagram.knots, *event_bounds(diagram), diagram.rows, diagram.totals)
 
     @property
-    def events(self) -> IntArray:
-        """The number of events at each knot."""
-        return np.diff(self.running_events).astype(np.int64)
+    def events(self) -> float:
+        """The number of events among the calibration rows, as a double like R's."""
+        return float(self.running_events[-1])
 
     def predict(
         self,
@@ -119,7 +119,7 @@ class VennAbers(Calibrator, Classifier):
 
     def probability(self, scores: FloatArray, loss: Loss) -> FloatArray:
         """Return only the last row of `bounds`."""
-        return self._steps.look_up(self._cells(loss)[2:], scores).ravel()
+        return self._steps.look_up(self._cells(loss), scores, skip=2).ravel()
 
     def panels(self, loss: Loss) -> list[Panel]:
         return [Panel({None: self._curve(loss)})]
@@ -132,7 +132,8 @@ class VennAbers(Calibrator, Classifier):
             from rconformal._core.venn_abers import merge_bounds
 
             lower, upper = self._steps.lower, self._steps.upper
-            self._cells_by_loss[loss] = np.array([lower, upper, merge_bounds(lower, upper, loss)])
+            merged = merge_bounds(lower, upper, loss)
+            self._cells_by_loss[loss] = np.column_stack([lower, upper, merged])
         return self._cells_by_loss[loss]
 
     @cached_property
@@ -143,13 +144,13 @@ class VennAbers(Calibrator, Classifier):
     def _log_terms(self) -> FloatArray:
         from rconformal._core.venn_abers import log_terms
 
-        return log_terms(self._steps.lower, self._steps.upper)
+        return np.ascontiguousarray(log_terms(self._steps.lower, self._steps.upper).T)
 
     def __repr__(self) -> str:
         return (
             "<venn_abers>\n"
             f"Calibration observations: {self.observations}\n"
-            f"Event observations: {format_number(self.running_events[-1])}\n"
+            f"Event observations: {format_number(self.events)}\n"
             f"Unique probability knots: {self.knots.size}"
         )
 

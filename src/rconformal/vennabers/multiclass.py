@@ -73,6 +73,13 @@ class MulticlassVennAbers(Classifier):
         """The positions of the classes in each pair, or of each class alone."""
         return tuple(combinations(range(len(self.levels)), 2 if self.method == "ovo" else 1))
 
+    @property
+    def pairs(self) -> list[list[str]] | None:
+        """The two classes of each calibrator, as text; None for "ovr"."""
+        if self.method == "ovr":
+            return None
+        return [[self.classes[code] for code in problem] for problem in self.problems]
+
     def predict(self, newdata: object, *, loss: Loss = "log", type: OutputType = "response") -> Any:
         """Calibrate new class probabilities. Mirrors R's ``predict`` for a multiclass fit.
 

@@ -100,14 +100,15 @@ class VennAbersRegression(Calibrator):
         return _plot(Panel({None: self._curve()}), [self], which, graphics)
 
     def _curve(self) -> Curve:
-        return Curve(self.knots, self._steps, self._cells[[1, 2, 0]])
+        return Curve(self.knots, self._steps, self._cells.take([1, 2, 0], axis=1))
 
     @cached_property
     def _cells(self) -> FloatArray:
         from rconformal._core.venn_abers_regression import merge_regression_bounds
 
         lower, upper = self._steps.lower, self._steps.upper
-        return np.array([merge_regression_bounds(lower, upper, self.a, self.b), lower, upper])
+        point = merge_regression_bounds(lower, upper, self.a, self.b)
+        return np.column_stack([point, lower, upper])
 
     def _r_list(self) -> tuple[dict[str, object], str]:
         names = ("knots", "lower", "upper", "a", "b", "observations", "requested")
