@@ -122,7 +122,10 @@ def _resampled(
 ) -> CalibratedClassificationRes:
     settings = _settings(hyperparameters, execution_config)
     if not isinstance(resampler_config, ResamplerConfig):
-        raise RtemisTypeError("`resampler_config` must be, for example, `setup_KFold(5)`.")
+        raise RtemisTypeError(
+            "`resampler_config` must be, for example, `setup_KFold(5)`; got "
+            f"{type(resampler_config).__name__}."
+        )
     if settings["hyperparameters"]["ifw"] is True:
         raise InputValueError("A calibrator must see the classes' true shares: set `ifw=False`.")
     note(f"Calibrating the {len(x.models)} folds of {x.algorithm}...", verbosity)
@@ -145,12 +148,14 @@ def _calibration_rows(x: Classification, probabilities: Any, labels: Any) -> Sam
     predicted = _probabilities(probabilities, x.classes)
     if as_factor(labels) is None:
         raise RtemisTypeError(
-            '`true_labels` must be a factor. Convert it with `r.factor` or `astype("category")`.'
+            f"`true_labels` must be a factor; got a plain {type(labels).__name__}. Convert it with "
+            '`r.factor` or `astype("category")`.'
         )
     column, codes = read_column("true_labels", labels)
     if len(codes) != len(predicted):
         raise RtemisLengthError(
-            f"There are {len(predicted)} probabilities for {len(codes)} labels."
+            f"`predicted_probabilities` has {len(predicted)} values, and `true_labels` has "
+            f"{len(codes)}. Give one label for each probability."
         )
     # By label: R would take the second of these levels for the positive class, whatever it is.
     data = Dataset(Table(predicted[:, np.newaxis], (PROBABILITY,)), column, codes)
@@ -162,17 +167,24 @@ def _probabilities(value: Any, classes: tuple[str, ...]) -> FloatArray:
     values = as_numbers(value) if table is None or table.shape[1] != 1 else table[:, 0]
     if values is None:
         raise RtemisTypeError(
-            f"`predicted_probabilities` must be one column of numbers: those of {classes[1]!r}."
+            f"`predicted_probabilities` must be one column of numbers, those of {classes[1]!r}, as "
+            f"`predict` gives them; got {type(value).__name__}{getattr(value, 'shape', '')}."
         )
     if isinstance(value, pd.DataFrame) and list(value.columns) == [classes[0]]:
         raise InputValueError(
             f"`predicted_probabilities` is named {classes[0]!r}, but the positive class is "
             f"{classes[1]!r}."
         )
-    if np.isnan(values).any():
-        raise RtemisNaInput("`predicted_probabilities` has missing values. Drop those rows.")
-    if ((values < 0) | (values > 1)).any():
-        raise RtemisRangeError("`predicted_probabilities` must lie between 0 and 1.")
+    if (missing := np.isnan(values)).any():
+        raise RtemisNaInput(
+            f"`predicted_probabilities` is missing in {missing.sum()} rows, first at position "
+            f"{missing.argmax()}. Drop those rows."
+        )
+    if (outside := values[(values < 0) | (values > 1)]).size:
+        raise RtemisRangeError(
+            f"`predicted_probabilities` must lie between 0 and 1; got {outside[0]}. Pass what "
+            "`predict` gives, not log-odds or percentages."
+        )
     return values.copy()
 
 

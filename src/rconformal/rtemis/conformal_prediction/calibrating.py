@@ -1,7 +1,6 @@
 """Check a model, its config and its calibration rows in R's order, and build the predictor."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -128,14 +127,18 @@ def _from_quantiles(
     require_quantiles(model)
     data = _coded(data, model, config)
     band = quantile_band(model, data.features, config.alpha, _GIVEN)
-    sample = Sample(data.outcome, band, data.row_hashes())
-    _require_usable(sample, model, config, _GIVEN, verbosity)
+    # Rows are known by their point predictions only where the training rows have no hashes.
+    unhashed = "training" in model.samples and model.samples["training"].row_hashes is None
+    raw = Sample(
+        data.outcome, model.fit.predict(data.features) if unhashed else band, data.row_hashes()
+    )
+    _require_usable(raw, model, config, _GIVEN, verbosity)
     return CQRPredictor(
         model=model,
         config=config,
         method="CQR",
         score="absolute",
-        calibration=replace(sample, row_hashes=None),
+        calibration=Sample(data.outcome, band),
         scores=np.maximum(band[:, 0] - data.outcome, data.outcome - band[:, 1]),
         calibration_fingerprint=DataFingerprint.of(data),
     )

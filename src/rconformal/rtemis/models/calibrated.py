@@ -39,7 +39,7 @@ class CalibratedClassification(Classification):
     Attributes
     ----------
     calibration_rows
-        The labels and probabilities that ``calibration_model`` was fitted on.
+        The labels and probabilities that ``calibration_model`` was fitted on, if they are known.
     """
 
     calibration_model: Supervised
@@ -55,7 +55,11 @@ class CalibratedClassification(Classification):
     def was_calibrated_on(self, raw: Sample) -> bool:
         """Tell whether these are the calibrator's (label, probability) pairs, in any order."""
         own = self.calibration_rows
-        if own is None or len(own) != len(raw):
+        if own is None:
+            # R's file keeps only what the calibrator made of its probabilities.
+            own = self.calibration_model.samples["training"]
+            raw = Sample(raw.outcome, self.calibrated(raw.predicted))
+        if len(own) != len(raw):
             return False
         mine, theirs = (np.sort(each.predicted + 2 * each.outcome) for each in (own, raw))
         # Probabilities that went through a text file or another batch differ in their last digits.

@@ -24,7 +24,7 @@ class Sample:
     predicted
         As `Fit.predict` gives them.
     row_hashes
-        By which the same rows are recognised later. A model from R's file has none.
+        By which the same rows are recognised later. A model from R's file may have none.
     """
 
     outcome: FloatArray

@@ -111,7 +111,10 @@ def read_weights(weights: object, n_rows: int) -> FloatArray | None:
     if len(values) != n_rows:
         raise RtemisLengthError(f"`weights` has {len(values)} values for {n_rows} training rows.")
     if not (np.isfinite(values).all() and values.min() >= 0 and values.max() > 0):
-        raise InputValueError("`weights` must be finite, not negative, and not all zero.")
+        raise InputValueError(
+            "`weights` must be finite, not negative, and not all zero; they run from "
+            f"{values.min()} to {values.max()}."
+        )
     return values.copy()
 
 
