@@ -62,3 +62,12 @@ def test_messages_name_what_is_absent():
         venn_abers(pd.Categorical(list("aaaa"), list("abc")), p)
     with pytest.raises(ValueError, match="Fold ‘x’ has no row of ‘b’ or ‘c’"):
         cross_venn_abers(pd.Categorical(list("aabc")), p, list("xyyy"))
+
+
+def test_only_one_vs_one_lists_its_pairs():
+    truth, scores = (
+        pd.Categorical(list("cab"), list("cab")),
+        pd.DataFrame(np.eye(3), columns=list("cab")),
+    )
+    assert venn_abers(truth, scores).pairs == [["c", "a"], ["c", "b"], ["a", "b"]]
+    assert venn_abers(truth, scores, method="ovr").pairs is None

@@ -117,7 +117,7 @@ def _explain_workflow(workflow: Any, newdata: object, row: int, loss: Loss | Non
             f"fitted workflow; got a {type(workflow).__name__}. To explain what `conformal` "
             "returns, pass `conformalize(model, calibration, config)`."
         )
-    fitted = workflow._fit()
+    fitted = workflow._require_fitted()
     chosen, features = fitted.read_loss(loss), workflow._features("newdata", newdata, by_name=True)
     parts = [(part.calibrator, as_taken(part.scores(features))) for part in fitted.components]
     if fitted.levels is None or not fitted.settings.pairwise:

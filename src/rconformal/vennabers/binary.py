@@ -203,15 +203,14 @@ class CrossVennAbers(CrossCalibrator[VennAbers], Classifier):
 
     def probability(self, scores: Mapping[str, FloatArray], loss: Loss) -> FloatArray:
         """Return the merged probability, given each fold's checked scores."""
-        from rconformal._core.sums import compensated_sum
+        from rconformal._core.sums import compensated_mean
         from rconformal._core.venn_abers import merge_log_terms
 
         folds = self.calibrators.items()
         if loss == "brier":
-            points = (each.probability(scores[fold], loss) for fold, each in folds)
-            return compensated_sum(points) / len(folds)
+            return compensated_mean(each.probability(scores[fold], loss) for fold, each in folds)
         terms = (each._steps.look_up(each._log_terms, scores[fold]) for fold, each in folds)
-        return merge_log_terms(compensated_sum(terms) / len(folds))
+        return merge_log_terms(compensated_mean(terms))
 
     def panels(self, loss: Loss) -> list[Panel]:
         return [Panel({fold: each._curve(loss) for fold, each in self.calibrators.items()})]

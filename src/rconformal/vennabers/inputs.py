@@ -92,15 +92,16 @@ def match_names(
 
 
 def class_table(name: str, value: object, classes: Sequence[str]) -> FloatArray:
-    """Read a frame of class probabilities whose rows sum to 1."""
+    """Read a frame of class probabilities whose rows sum to 1, and divide by those sums."""
     table = number_table(name, value, classes, "class", unit=True)
-    return normalised_classes(name, table, value)
+    table /= class_totals(name, table, value)
+    return table
 
 
-def normalised_classes(name: str, table: FloatArray, source: object = None) -> FloatArray:
-    """Divide K x m probabilities by their totals, in place. A float32 ``source`` has more slack."""
+def class_totals(name: str, table: FloatArray, source: object) -> FloatArray:
+    """Add K x m probabilities, and require totals near 1. A float32 ``source`` has more slack."""
     # From left to right in plain doubles, as in R: one bit can move a score off a knot.
-    totals = reduce(np.add, table)
+    totals: FloatArray = reduce(np.add, table)
     excess = np.abs(totals - 1)
     if (worst := excess.max(initial=0)) > _SUM_TOLERANCE:
         tolerance = _FLOAT32_SUM_TOLERANCE if is_single_precision(source) else _SUM_TOLERANCE
@@ -110,8 +111,7 @@ def normalised_classes(name: str, table: FloatArray, source: object = None) -> F
                 f"Each row of `{name}` must sum to 1, within {tolerance:g}; the row at position "
                 f"{row} sums to {totals[row]:.12g}. Divide rounded probabilities by their row sums."
             )
-    table /= totals
-    return table
+    return totals
 
 
 def binary_data(truth: object, probability: object) -> tuple[BoolArray, FloatArray]:

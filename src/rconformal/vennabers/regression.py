@@ -16,7 +16,8 @@ from rconformal.r.printing import list_printout
 from rconformal.vennabers.calibrator import Calibrator, CrossCalibrator
 from rconformal.vennabers.folds import read_folds
 from rconformal.vennabers.inputs import number_table, number_vector, regression_data
-from rconformal.vennabers.options import NOT_GIVEN, NotGiven, choice, choices, fraction, whole
+from rconformal.vennabers.moderation import check_moderation, resolve_moderation
+from rconformal.vennabers.options import NOT_GIVEN, NotGiven, choice, choices
 from rconformal.vennabers.plots.maps import DIAGRAMS, Curve, Diagram, Panel, Scale, plot_maps
 from rconformal.vennabers.tables import frame
 
@@ -249,31 +250,6 @@ def cross_venn_abers_regression(
     rows = read_folds(fold, labels.size).rows()
     folds = {name: (labels[own], scores[own]) for name, own in rows.items()}
     return CrossVennAbersRegression.from_arrays(folds, check_moderation(m, epsilon))
-
-
-def check_moderation(m: object, epsilon: object) -> dict[str, float]:
-    """Return whichever of ``m`` and ``epsilon`` was given, by name."""
-    if m is not NOT_GIVEN and epsilon is not None:
-        raise ValueError("`m` and `epsilon` set the same thing; pass only one of them.")
-    if epsilon is not None:
-        return {"epsilon": fraction("epsilon", epsilon)}
-    return {} if m is NOT_GIVEN else {"m": whole("m", m, 1)}
-
-
-def resolve_moderation(requested: Mapping[str, float], n_rows: int) -> int:
-    """Return the ``m`` in force for a calibration set of this size."""
-    if n_rows < 3:
-        raise ValueError(f"A regression calibrator needs at least 3 rows; got {n_rows}.")
-    epsilon, most = requested.get("epsilon"), (n_rows - 1) // 2
-    # Plain doubles, as in R: 0.58 with 99 rows gives 28, where exact arithmetic gives 29.
-    m = int(requested.get("m", 1)) if epsilon is None else math.floor(epsilon * (n_rows + 1) / 2)
-    if not 1 <= m <= most:
-        source = "" if epsilon is None else f", as floor(epsilon * (k + 1) / 2) at {epsilon = }"
-        raise ValueError(
-            f"With k = {n_rows} calibration rows, `m` must be from 1 to {most}; got {m}{source}. "
-            f"Use more rows, or a {'larger' if m < 1 else 'smaller'} `{next(iter(requested))}`."
-        )
-    return m
 
 
 def _plot(

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
 
 from rconformal.vennabers import calibrated_workflow, venn_abers_details
-from rconformal.vennabers.workflows.maps import Multinomial, Sigmoid
+from rconformal.vennabers.workflows.output_maps import Multinomial, Sigmoid
 
 UNPENALISED = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
 HOLDOUT = {"strategy": "holdout", "prop": 0.4}

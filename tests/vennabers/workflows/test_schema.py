@@ -1,5 +1,7 @@
 """Workflows on encoded data. R's answers for the schema functions are in the fixtures."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -90,3 +92,9 @@ def test_only_the_class_named_class_is_reserved_and_only_in_frames(X, data):
 def test_one_hot_takes_booleans_that_are_all_missing():
     found = venn_abers_one_hot(pd.Series([None], ["row"], "boolean"))
     pd.testing.assert_frame_equal(found, pd.DataFrame({"FALSE": np.nan, "TRUE": np.nan}, ["row"]))
+
+
+def test_a_schema_prints_as_r_prints_its_list():
+    data = pd.DataFrame({"id": [1, 2], "y": pd.Categorical(["no", "yes"])})
+    printed = "".join(f"{venn_abers_schema(data, outcome)}\n" for outcome in ("y", "id"))
+    assert printed == Path(__file__).with_name("schema_printouts.txt").read_text()

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from rconformal._arrays import FloatArray
 from rconformal.r.values import is_single_precision, label_texts
-from rconformal.vennabers.inputs import class_table, number_table, number_vector
+from rconformal.vennabers.inputs import class_totals, number_table, number_vector
 from rconformal.vennabers.workflows.outcomes import read_classes
 from rconformal.vennabers.workflows.samples import count_rows
 
@@ -57,11 +57,12 @@ class ModelAdapter(BaseEstimator):  # type: ignore[misc]
         if not count_rows(X):
             return np.empty((0, len(self.classes_)))
         answer, classes = self.predict_function(self.state_, X), label_texts(self.classes_)
-        normalised = class_table(_ANSWER, answer, classes)
+        table = number_table(_ANSWER, answer, classes, "class", unit=True)
+        totals = class_totals(_ANSWER, table, answer)
         # Single precision would fail the next check of the totals once it is held in doubles.
         if is_single_precision(answer):
-            return _one_per_row(normalised.T, X)
-        return _one_per_row(number_table(_ANSWER, answer, classes, "class").T, X)
+            table /= totals
+        return _one_per_row(table.T, X)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

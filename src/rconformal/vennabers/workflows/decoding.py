@@ -9,7 +9,7 @@ import pandas as pd
 
 from rconformal._errors import listed
 from rconformal.r.values import as_factor, as_vector, label_texts, matrix, vector_type
-from rconformal.vennabers.inputs import class_table, described, number_table, number_vector
+from rconformal.vennabers.inputs import class_totals, described, number_table, number_vector
 from rconformal.vennabers.workflows.names import select
 from rconformal.vennabers.workflows.schema import Schema, check_schema, relabel, without_tag
 
@@ -96,9 +96,9 @@ def _decode_frame(argument: str, x: object, schema: Schema) -> dict[str, Any]:
     result: dict[str, Any] = {"outcome": schema.outcome}
     if any(name in frame.columns for name in probabilities):
         block = select(argument, frame, probabilities)
-        class_table(argument, block, probabilities)
-        values = number_table(argument, block, probabilities, "class").T
-        result["probability"] = matrix(values, list(schema.classes), frame.index.view())
+        table = number_table(argument, block, probabilities, "class", unit=True)
+        class_totals(argument, table, block)
+        result["probability"] = matrix(table.T, list(schema.classes), frame.index.view())
     roles = {point: "prediction" if regression else "class", schema.encoded_outcome: "truth"}
     for name, role in roles.items():
         if name in frame.columns and regression:

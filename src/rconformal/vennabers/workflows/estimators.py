@@ -15,10 +15,10 @@ from rconformal.r.graphics import Graphics
 from rconformal.vennabers.options import Loss
 from rconformal.vennabers.plots.maps import Diagram
 from rconformal.vennabers.workflows import reports
-from rconformal.vennabers.workflows.doors import read_features, read_sample
 from rconformal.vennabers.workflows.fitted import ClassPairs, FittedWorkflow
 from rconformal.vennabers.workflows.fitting import fit_workflow
 from rconformal.vennabers.workflows.printing import workflow_printout
+from rconformal.vennabers.workflows.reading import read_features, read_sample
 from rconformal.vennabers.workflows.schema import Schema
 from rconformal.vennabers.workflows.settings import Settings, is_regression, without_defaults
 
@@ -65,7 +65,7 @@ class VennAbersWorkflow(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc
         The arguments are those of the calibrator's own ``plot``; ``loss`` defaults to the fitted
         one. A pairwise fit draws a panel for each pair, and its table starts with ``pair_id``.
         """
-        fitted = self._fit()
+        fitted = self._require_fitted()
         chosen = fitted.read_loss(loss)
         drawn: Any = ClassPairs(fitted.components) if fitted.settings.pairwise else self.calibrator_
         options = {} if self._regression else {"loss": chosen}
@@ -75,18 +75,18 @@ class VennAbersWorkflow(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc
     def _r_predict(
         self, new_data: Any, type: str | None = None, *, loss: Loss | None = None
     ) -> pd.DataFrame:
-        fitted = self._fit()
+        fitted = self._require_fitted()
         kind, chosen = reports.read_type(fitted, type), fitted.read_loss(loss)
         X = self._features("new_data", new_data, by_name=True)
         return reports.prediction_frame(fitted, fitted.predict(X, chosen), kind, X)
 
     def _r_details(self, new_data: Any, loss: Loss | None) -> dict[str, Any]:
-        fitted = self._fit()
+        fitted = self._require_fitted()
         chosen = fitted.read_loss(loss)
         return reports.details(fitted, self._features("new_data", new_data, by_name=True), chosen)
 
     def _r_tuning(self) -> dict[str, Any]:
-        return reports.tuning_report(self._fit())
+        return reports.tuning_report(self._require_fitted())
 
     def _r_print(self) -> str:
         return workflow_printout(self._fitted) if self.__sklearn_is_fitted__() else repr(self)
@@ -114,12 +114,12 @@ class VennAbersWorkflow(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc
         parameters = self.get_params(deep=False)
         return Settings.read(parameters.pop("workflow"), without_defaults(parameters))
 
-    def _fit(self) -> FittedWorkflow:
+    def _require_fitted(self) -> FittedWorkflow:
         check_is_fitted(self)
         return self._fitted
 
     def _calibrated(self, X: Any) -> FloatArray:
-        fitted = self._fit()
+        fitted = self._require_fitted()
         return fitted.predict(self._features("X", X, by_name=False), fitted.settings.loss)
 
     def _features(self, argument: str, X: Any, *, by_name: bool) -> Any:

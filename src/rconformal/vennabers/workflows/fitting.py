@@ -28,7 +28,7 @@ from rconformal.vennabers.workflows.splitting import (
     postprocessing_plan,
     selection_split,
 )
-from rconformal.vennabers.workflows.stages import Postprocessing, Tuning
+from rconformal.vennabers.workflows.stage_options import Postprocessing, Tuning
 from rconformal.vennabers.workflows.tasks import BinaryTask, MulticlassTask, RegressionTask, Task
 
 _NO_ROWS = np.empty(0, np.int64)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rconformal._arrays import FloatArray
 from rconformal._errors import listed
-from rconformal.vennabers.inputs import normalised_classes, number_vector
+from rconformal.vennabers.inputs import class_totals, number_vector
 from rconformal.vennabers.workflows.outcomes import Levels
 from rconformal.vennabers.workflows.samples import count_rows
 
@@ -44,8 +44,8 @@ def probabilities(model: Any, X: Any, levels: Levels, *, normalised: bool = Fals
         )
     by_level = answer.T[[classes.index(label) for label in labels]]
     table = np.array([number_vector(name, column, unit=True) for column in by_level])
-    divided = normalised_classes(name, table.copy(), answer)
-    return divided if normalised else table
+    totals = class_totals(name, table, answer)
+    return table / totals if normalised else table
 
 
 def log_odds(model: Any, X: Any, levels: Levels) -> FloatArray:

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from rconformal._arrays import FloatArray
 from rconformal.vennabers.workflows import outputs
 from rconformal.vennabers.workflows.failures import located
-from rconformal.vennabers.workflows.maps import FITTERS, Map
 from rconformal.vennabers.workflows.outcomes import Levels
+from rconformal.vennabers.workflows.output_maps import FITTERS, Map
 from rconformal.vennabers.workflows.plans import Plan
 from rconformal.vennabers.workflows.samples import Sample
 from rconformal.vennabers.workflows.searches import Trainer
-from rconformal.vennabers.workflows.stages import Postprocessing
+from rconformal.vennabers.workflows.stage_options import Postprocessing
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from rconformal._errors import listed
-from rconformal.r.values import as_factor, as_numbers, label_texts
+from rconformal.r.printing import list_printout
+from rconformal.r.values import as_factor, as_numbers, label_text, label_texts
 from rconformal.vennabers.inputs import Level, described, number_vector
 from rconformal.vennabers.options import NOT_GIVEN, NotGiven, choice
 from rconformal.vennabers.workflows.names import check_names, read_frame, read_name, select
@@ -21,7 +22,7 @@ EVENT_LEVELS = ("first", "second")
 _TAG = "vennabers_schema"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Schema:
     """The names of a data set, as `venn_abers_schema` returns them. R's other fields are derived.
 
@@ -108,6 +109,28 @@ class Schema:
                 "The outcome must be a Categorical of the schema's encoded classes, in their "
                 "order. Pass the data through `venn_abers_encode`."
             )
+
+    def _r_list(self) -> tuple[dict[str, object], str]:
+        names = label_texts(self.original_columns)
+        levels = label_texts(self.class_levels or ())
+        fields = {
+            "version": self.version,
+            "outcome": label_text(self.outcome),
+            "encoded_outcome": self.encoded_outcome,
+            "original_columns": names,
+            "columns": pd.Series(list(self.columns.values()), names),
+            "class_levels": levels or None,
+            "classes": pd.Series(list(self.classes.values()), levels, "string"),
+            "ordered": self.ordered,
+            "mode": self.mode,
+            "classification": self.classification,
+            "event_level": self.event_level,
+            "event_class": None if self.event_class is None else label_text(self.event_class),
+        }
+        return fields, "vennabers_schema"
+
+    def __repr__(self) -> str:
+        return list_printout(*self._r_list())
 
     @cached_property
     def _signature(self) -> str:

@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 
 from rconformal.vennabers.workflows.samples import Sample
 from rconformal.vennabers.workflows.seeding import seeded_clone
-from rconformal.vennabers.workflows.stages import check_search_keys
+from rconformal.vennabers.workflows.stage_options import check_search_keys
 
 
 @dataclass(frozen=True, eq=False)

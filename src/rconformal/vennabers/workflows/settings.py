@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import get_tags
 
+from rconformal.vennabers.moderation import check_moderation
 from rconformal.vennabers.options import (
     LOSSES,
     NOT_GIVEN,
@@ -19,7 +20,6 @@ from rconformal.vennabers.options import (
     fraction,
     whole,
 )
-from rconformal.vennabers.regression import check_moderation
 from rconformal.vennabers.workflows.names import read_name, read_names
 from rconformal.vennabers.workflows.plans import check_plan_source, is_fixed
 from rconformal.vennabers.workflows.schema import (
@@ -28,7 +28,7 @@ from rconformal.vennabers.workflows.schema import (
     Schema,
     check_schema,
 )
-from rconformal.vennabers.workflows.stages import Postprocessing, Tuning
+from rconformal.vennabers.workflows.stage_options import Postprocessing, Tuning
 
 _SIZES = ("training_size", "calibration_size")
 _CLASSIFIER_OPTIONS = ("classification", "event_level", "precision", "loss", "model_training")

@@ -17,7 +17,7 @@ from rconformal.vennabers.workflows.plans import (
 from rconformal.vennabers.workflows.samples import Sample
 from rconformal.vennabers.workflows.seeding import lent, seeded_splitter
 from rconformal.vennabers.workflows.settings import Settings
-from rconformal.vennabers.workflows.stages import Postprocessing, Tuning
+from rconformal.vennabers.workflows.stage_options import Postprocessing, Tuning
 
 HOLDOUT_ID = "Holdout1"
 

@@ -10,13 +10,13 @@ from rconformal._arrays import FloatArray
 from rconformal.vennabers.binary import BOUND_COLUMNS, CrossVennAbers, VennAbers
 from rconformal.vennabers.folds import Folds
 from rconformal.vennabers.inputs import ClassData
+from rconformal.vennabers.moderation import resolve_moderation
 from rconformal.vennabers.multiclass import MulticlassVennAbers, check_pairs_occur
 from rconformal.vennabers.options import Loss, Method
 from rconformal.vennabers.regression import (
     REGRESSION_COLUMNS,
     CrossVennAbersRegression,
     VennAbersRegression,
-    resolve_moderation,
 )
 from rconformal.vennabers.workflows import outputs
 from rconformal.vennabers.workflows.failures import located

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from rconformal._errors import listed
 from rconformal.vennabers.options import choice, fraction, whole
-from rconformal.vennabers.workflows.maps import FITTERS
+from rconformal.vennabers.workflows.output_maps import FITTERS
 from rconformal.vennabers.workflows.plans import check_plan_source
 
 _NUMERIC_MAPS = ("tailor_linear", "isotonic_numeric")
