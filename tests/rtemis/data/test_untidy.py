@@ -109,6 +109,12 @@ def test_labels_that_only_look_untidy_stay_apart(values):
     assert len(model.model.coefficients) == 3 + len(set(values))
 
 
+@pytest.mark.parametrize("spellings", [("male", "Male"), ("m", "m ")])
+def test_two_common_spellings_of_a_word_are_refused(spellings):
+    with pytest.raises(rt.RtemisDataError, match=r"'smoker'.*slip"):
+        fitted(CLEAN.assign(smoker=pd.Categorical([*spellings, "other"] * 20)))
+
+
 def test_a_slip_whose_rows_were_dropped_is_no_obstacle():
     dat = CLEAN.assign(smoker=pd.Categorical(CLEAN["smoker"], ["no", "yes", "Yes"]))
     assert list(fitted(dat).model.coefficients.index) == ["(Intercept)", "smokeryes", *"abc"]

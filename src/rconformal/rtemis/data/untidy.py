@@ -20,7 +20,9 @@ _PLACEHOLDER = re.compile(r"\W*|#.*|n\.?/?a\.?", re.IGNORECASE)
 _UNNAMED = re.compile(r"Unnamed: \d+")
 # Fewer levels than this, such as "1", "2" and "3+", may well be meant as labels.
 _MANY_LEVELS = 10
-# A spelling is a slip when another of the same word has this many times its rows.
+# Symbols, such as "Co" and "CO", may differ in letter case on purpose. One is taken for a slip only
+# when the other has this many times its rows.
+_SYMBOL = re.compile(r"\S\S?")
 _SLIP = 5
 # Genotypes, such as "Aa" and "AaBb", differ in letter case on purpose.
 _GENOTYPE = re.compile(r"(([a-z])\2)+", re.IGNORECASE)
@@ -103,7 +105,8 @@ def check_levels(column: Column, codes: FloatArray) -> None:
     for level in sorted(rows, key=rows.__getitem__, reverse=True):
         bare = unicodedata.normalize("NFKC", level).strip().removesuffix(".")
         meant = usual.setdefault(bare if _GENOTYPE.fullmatch(bare) else bare.casefold(), level)
-        if _SLIP * rows[level] <= rows[meant]:
+        symbols = _SYMBOL.fullmatch(level) and _SYMBOL.fullmatch(meant)
+        if level != meant and (not symbols or _SLIP * rows[level] <= rows[meant]):
             raise DataValueError(
                 f"Column {column.name!r} has {level!r} in {rows[level]} rows, which looks like a "
                 f"slip for the {meant!r} of {rows[meant]} rows. Merge them with `replace`, or "
