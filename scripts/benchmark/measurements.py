@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from scripts.benchmark.calls import CALLS, JACKKNIFE, SETTINGS, SHAPES
+from scripts.benchmark.cases import Peer, Target
 from scripts.benchmark.data import Shape
 from scripts.benchmark.processes import (
     FIRST_CALLS,
@@ -17,7 +18,7 @@ from scripts.benchmark.processes import (
 from scripts.benchmark.r_session import RSession
 from scripts.benchmark.report import DISAGREES, Row, Table, as_code, ratio, seconds, size, verdict
 from scripts.benchmark.scope import Scope
-from scripts.benchmark.targets import TARGETS, Peer, Target
+from scripts.benchmark.targets import TARGETS
 from scripts.benchmark.timing import Clock, Timer, peak_bytes
 
 _KEPT_SCOPES = 5

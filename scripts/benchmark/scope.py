@@ -24,6 +24,7 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV, KFold, check_cv
+from sklearn.naive_bayes import GaussianNB
 from scripts.benchmark.data import class_probabilities, frame, scored
 from scripts.benchmark.vocabulary import *
 from rconformal import *

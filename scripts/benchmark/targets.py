@@ -1,34 +1,11 @@
 """The work that is timed beside peers, with the ratio that each should reach."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from scripts.benchmark.agreement import Check, mean_gap, overshoot
+from scripts.benchmark.cases import Peer, Target
 from scripts.benchmark.data import Shape
 from scripts.benchmark.definitions import training
-
-
-@dataclass(frozen=True)
-class Peer:
-    """Another way to do the work. ``goal`` is the least that its time over ours should be.
-
-    ``code`` is the target's own if left out.
-    """
-
-    name: str
-    check: Check
-    goal: float | None = None
-    code: str | None = None
-    in_r: bool = False
-
-
-@dataclass(frozen=True)
-class Target:
-    """A public call and its peers."""
-
-    name: str
-    shape: Shape
-    code: str
-    peers: tuple[Peer, ...]
 
 
 def _target(name: str, shape: Shape, code: str, *peers: Peer) -> Target:
@@ -226,18 +203,19 @@ _FIT = "venn_abers(events, p)"
 _MIDDLE = "np.linspace(-1, 1, 201)"
 
 
-def _workflow(name: str, shape: Shape, outcome: str, kind: str) -> Target:
+def _workflow(name: str, model: str, outcome: str, kind: str) -> Target:
     run = f".fit(X, {outcome}).predict_proba(X_new)"
     options = f"method='cross', splits=splitter, classification='{kind}'"
     check = Check("probabilities, on average (other method)", "result", None, 0.01, mean_gap)
-    peer = "CalibratedClassifierCV(LogisticRegression(), method='isotonic', cv=splitter)"
-    ours = f"VennAbersClassifier(LogisticRegression(), {options})"
-    return _target(name, shape, ours + run, Peer("scikit-learn", check, 1, peer + run))
+    peer = f"CalibratedClassifierCV({model}, method='isotonic', cv=splitter)"
+    ours = f"VennAbersClassifier({model}, {options})"
+    return _target(name, Shape(100_000), ours + run, Peer("scikit-learn", check, 1, peer + run))
 
 
 _VENN_ABERS = [
     _target("Venn-Abers fit", Shape(100_000), _FIT, _PEER_FIT, _ISOTONIC_FIT),
-    _target("Venn-Abers fit, large", Shape(1_000_000), _FIT, _PEER_FIT, _ISOTONIC_FIT),
+    # venn-abers is too slow at this size for a run of ten minutes.
+    _target("Venn-Abers fit, large", Shape(1_000_000), _FIT, _ISOTONIC_FIT),
     *(
         _target(f"Venn-Abers fit, {name}", shape, _FIT, replace(_ISOTONIC_FIT, goal=None))
         for name, shape in [
@@ -303,8 +281,9 @@ _VENN_ABERS = [
             "isotonic_refits(p, 1000)",
         ),
     ),
-    _workflow("workflow, fit and predict", Shape(100_000), "y_binary", "binary"),
-    _workflow("workflow, fit and predict, 3 classes", Shape(100_000), "y_multi", "ovr"),
+    _workflow("workflow, fit and predict", "LogisticRegression()", "y_binary", "binary"),
+    # Given a decision function, scikit-learn would calibrate that and not the probabilities.
+    _workflow("workflow, fit and predict, 3 classes", "GaussianNB()", "y_multi", "ovr"),
 ]
 
 TARGETS = [*_CONFORMAL, *_TRAINING, *_VENN_ABERS]

@@ -12,13 +12,14 @@ from scripts.benchmark import report
 from scripts.benchmark.__main__ import PAGE
 from scripts.benchmark.agreement import Check, mean_gap, overshoot
 from scripts.benchmark.calls import CALLS, SETTINGS, SHAPES
+from scripts.benchmark.cases import Peer, Target
 from scripts.benchmark.data import Shape
 from scripts.benchmark.definitions import DEFINITIONS, SAVED_BY_R
 from scripts.benchmark.measurements import Bench, beside_peer
 from scripts.benchmark.peers import PYTHON_PEERS
 from scripts.benchmark.r_session import RSession
 from scripts.benchmark.scope import imported, names_in
-from scripts.benchmark.targets import TARGETS, Peer, Target
+from scripts.benchmark.targets import TARGETS
 from scripts.benchmark.timing import Timer
 
 TIMED = [*SETTINGS, *(code for codes in CALLS.values() for code in codes)]
