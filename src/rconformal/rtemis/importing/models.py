@@ -3,11 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from rconformal._errors import RtemisUnsupportedError, listed
 from rconformal._learners.isotonic import FittedIsotonic
-from rconformal._learners.table import Column, Table
+from rconformal._learners.table import Column
 from rconformal.r.rds.nodes import Node
 from rconformal.rtemis.data.dataset import Dataset
 from rconformal.rtemis.data.fingerprint import DataFingerprint
@@ -33,8 +31,6 @@ from rconformal.rtemis.models.resampled import ClassificationRes, RegressionRes,
 from rconformal.rtemis.models.sample import Sample
 from rconformal.rtemis.models.single import SAMPLES, Classification, Regression, Supervised
 
-_ROUNDING = 1e-12
-
 
 def read_single(node: Node) -> Supervised:
     """Read a regression or a classifier, which may be calibrated."""
@@ -46,9 +42,7 @@ def read_single(node: Node) -> Supervised:
     if isinstance(steps := calibrator.fit.learner, FittedIsotonic):
         model = replace(model, fit=anchored(model.fit, steps.ends))
     return CalibratedClassification(
-        **vars(model),
-        calibration_model=calibrator,
-        calibration_rows=_calibration_rows(model, calibrator),
+        **vars(model), calibration_model=calibrator, calibration_rows=None
     )
 
 
@@ -176,16 +170,3 @@ def _require_calibrator(
             f"classes are {listed(model.classes)}, so R's probabilities are of another class. "
             "Calibrate again, with `true_labels` in the model's level order."
         )
-
-
-def _calibration_rows(model: Supervised, calibrator: Supervised) -> Sample | None:
-    """Find them among the stored samples, as the one that gives the calibrator's own fit."""
-    own = calibrator.samples["training"]
-    for sample in model.samples.values():
-        if np.array_equal(sample.outcome, own.outcome):
-            fitted = calibrator.evaluate(
-                Table(sample.predicted[:, None], calibrator.inputs.columns)
-            )
-            if np.allclose(fitted, own.predicted, rtol=0, atol=_ROUNDING):
-                return Sample(sample.outcome, sample.predicted)
-    return None
