@@ -2,7 +2,7 @@
 
 import math
 
-from rconformal._jit import kernel
+from rconformal._jit import kernel, vectorised
 from rconformal._learners.glmnet.descent import MAX_PASSES, N_PASSES, Descent, admit, rescore
 from rconformal._learners.glmnet.elementary import capped_exp, log
 from rconformal._learners.glmnet.newton import (
@@ -12,7 +12,7 @@ from rconformal._learners.glmnet.newton import (
     LogisticSolver,
     newton_step,
 )
-from rconformal._learners.glmnet.sums import combine, vectorised
+from rconformal._learners.glmnet.sums import combine
 
 _CERTAIN_LINK = math.log(1 / SMALLEST_PROBABILITY - 1)
 

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rconformal._arrays import BoolArray, FloatArray, IntArray
-from rconformal._jit import inlined, kernel
+from rconformal._jit import inlined, kernel, vectorised
 from rconformal._learners.glmnet.problem import Scaled
-from rconformal._learners.glmnet.sums import vectorised, weighted_products, weighted_squares
+from rconformal._learners.glmnet.sums import weighted_products, weighted_squares
 
 TOLERANCE = 1e-7
 MAX_PASSES = 100_000

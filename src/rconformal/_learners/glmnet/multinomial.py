@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from rconformal._arrays import FloatArray
-from rconformal._jit import kernel
+from rconformal._jit import kernel, vectorised
 from rconformal._learners.glmnet.descent import (
     MAX_PASSES,
     N_ACTIVE,
@@ -26,7 +26,7 @@ from rconformal._learners.glmnet.newton import (
     newton_step,
 )
 from rconformal._learners.glmnet.problem import Problem, Scaled
-from rconformal._learners.glmnet.sums import combine, vectorised
+from rconformal._learners.glmnet.sums import combine
 
 _IMPOSSIBLE = (1 + SMALLEST_PROBABILITY) * SMALLEST_PROBABILITY
 _CERTAIN = (1 - SMALLEST_PROBABILITY) ** 2

@@ -4,23 +4,12 @@ Unlike other kernels, those marked `vectorised` may reorder their sums. R's own 
 in an order that depends on its build, so there are no bits to keep.
 """
 
-from collections.abc import Callable
-from typing import TypeVar, cast
-
-import numba
 import numpy as np
 
 from rconformal._arrays import FloatArray, IntArray
+from rconformal._jit import vectorised
 
 _BLOCK = 512
-
-_Function = TypeVar("_Function", bound=Callable[..., object])
-
-
-def vectorised(function: _Function) -> _Function:
-    """Compile a kernel that may reorder sums. It allocates nothing, so it counts no references."""
-    options = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
-    return cast(_Function, numba.njit(function, **options, fastmath={"reassoc", "contract"}))
 
 
 @vectorised

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rconformal._arrays import FloatArray
+from rconformal._jit import borrowing
 from rconformal._learners.ranger.tally import Tally
-from rconformal._learners.trees.compiling import borrowing
 
 
 class Cut(NamedTuple):

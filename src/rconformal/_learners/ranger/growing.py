@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rconformal._arrays import BoolArray, FloatArray, IntArray
+from rconformal._jit import borrowing, signed
 from rconformal._learners.ranger.nodes import Nodes
 from rconformal._learners.ranger.sampling import Positions, draw_columns, draw_rows
 from rconformal._learners.ranger.splitting import best_split, divide, tally_width, threshold
 from rconformal._learners.ranger.tally import Tally, empty_tally
 from rconformal._learners.ranger.twister import STATE_SIZE, Twister, seed_twister
-from rconformal._learners.trees.compiling import borrowing, signed
 from rconformal._learners.trees.ranks import RankedColumns
 
 

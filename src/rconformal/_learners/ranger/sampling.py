@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rconformal._arrays import BoolArray, FloatArray
+from rconformal._jit import borrowing
 from rconformal._learners.ranger.twister import Twister, as_fraction, draw_index, draw_word
-from rconformal._learners.trees.compiling import borrowing
 
 Positions = NDArray[np.uint32]
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rconformal._arrays import FloatArray
+from rconformal._jit import borrowing, signed
 from rconformal._learners.ranger.gains import best_cut_of_classes, best_cut_of_sums
 from rconformal._learners.ranger.sampling import Positions
 from rconformal._learners.ranger.tally import Tally, add_rows
-from rconformal._learners.trees.compiling import borrowing, signed
 from rconformal._learners.trees.ranks import RankedColumns
 
 # In a node with fewer rows than this per distinct value of a column, ranger does not try missing

@@ -11,8 +11,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from rconformal._arrays import FloatArray
+from rconformal._jit import borrowing, signed
 from rconformal._learners.ranger.sampling import Positions
-from rconformal._learners.trees.compiling import borrowing, signed
 
 # With up to this many distinct values per row of the node, visiting every rank is quickest.
 _DENSE = 4

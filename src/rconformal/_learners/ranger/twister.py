@@ -7,7 +7,7 @@ raw words become integers and reals; the ways here are those of GCC's, which R u
 import numpy as np
 from numpy.typing import NDArray
 
-from rconformal._learners.trees.compiling import borrowing, signed
+from rconformal._jit import borrowing, signed
 
 Twister = NDArray[np.uint64]
 """312 words, and then the position among them."""
