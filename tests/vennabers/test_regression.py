@@ -82,3 +82,9 @@ def test_epsilon_none_counts_as_left_out():
 def test_a_fold_that_is_too_small_is_named():
     with pytest.raises(ValueError, match=r"^Fold ‘b’: .* at least 3 rows; got 2"):
         cross_venn_abers_regression(range(5), range(5), list("aaabb"))
+
+
+def test_a_bound_over_labels_at_the_lowest_end_is_exactly_that_end():
+    labels = np.r_[np.zeros(20), np.arange(1, 200) % 7]
+    fit = venn_abers_regression(labels, np.arange(labels.size))
+    assert not fit.lower[:21].any()

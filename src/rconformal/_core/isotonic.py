@@ -43,7 +43,7 @@ def event_diagram(scores: FloatArray, events: BoolArray) -> Diagram:
 
 
 def ascending_order(scores: FloatArray) -> IntArray:
-    """Return an order that sorts finite scores, about twice as fast as ``argsort``.
+    """Return an order that sorts finite scores. Unlike ``argsort``'s, it is the same on any CPU.
 
     >>> ascending_order(np.array([0.5, -1.0, 0.25]))
     array([1, 2, 0])

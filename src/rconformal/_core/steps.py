@@ -159,13 +159,13 @@ def _find_cells(
         crowded[np.uint32(n_crowded)] = i
         n_crowded += passed == _WINDOW
     for row in crowded[:n_crowded]:
-        score, cell = scores[row], cells[row] + 0
+        score, cell = scores[row], np.int64(cells[row])
         left = first_cell[_bucket(score, grid) + 1] - cell
         while left > _WINDOW:
             half = left >> 1
             cell += half * (edges[np.uint64(cell + half - 1)] <= score)
             left -= half
-        cells[row] = cell + _passed(edges, cell, score)
+        cells[row] = cell + _passed(edges, int(cell), score)
 
 
 @inlined

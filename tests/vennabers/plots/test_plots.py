@@ -105,3 +105,9 @@ def test_a_long_band_shows_progress_on_a_terminal(monkeypatch):
     va.corp_plot(CLASSES, TABLE, replicates=20)
     assert "Replicates" in terminal.getvalue()
     assert "/60" in terminal.getvalue()
+
+
+def test_the_corp_table_takes_no_row_labels_from_the_input():
+    named = TABLE.set_axis([f"case {row}" for row in range(30)])
+    table = va.corp_plot(CLASSES, named, band="none")
+    assert table.index.tolist() == list(range(90))
