@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rconformal._arrays import FloatArray, IntArray
+from rconformal._arrays import FloatArray, IntArray, read_only
 from rconformal._errors import (
     DataValueError,
     RtemisDimError,
@@ -31,6 +31,7 @@ Source = Any
 class SourcedTable(Table):
     """A table with the user's data that it was read from, which an estimator gets.
 
+    Of an array of numbers, ``values`` keeps the array's layout, which spares a copy.
     Of a sparse matrix, ``values`` holds one number for each row, which only tells rows apart.
     """
 
@@ -150,8 +151,9 @@ def _call(method: Any, features: Table, *args: Any, **kwargs: Any) -> Any:
 def _input(features: Table) -> Source:
     """Return the user's own data or, after a preprocessor, a frame of what it made of them."""
     if isinstance(features, SourcedTable):
-        # An estimator with `copy=False` writes into its input.
-        return features.source.copy()
+        # An estimator with `copy=False` writes into its input, unless that is a read-only array.
+        source = features.source
+        return read_only(source.view()) if isinstance(source, np.ndarray) else source.copy()
     columns = {
         column.name: pd.Categorical.from_codes(
             np.nan_to_num(values, nan=-1).astype(np.intp),

@@ -44,7 +44,7 @@ class Fitted(Protocol):
 
     @property
     def predicts_missing(self) -> bool:
-        """Whether `predict` takes missing values. If not, it is never given one."""
+        """Whether `predict` takes missing values, if only to answer NaN. If not, it gets none."""
 
     def predict(self, features: Table) -> FloatArray:
         """Return n numbers, n probabilities of the positive class, or n x K probabilities.

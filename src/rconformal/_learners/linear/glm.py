@@ -1,7 +1,7 @@
 """Linear and logistic regression, started and stopped where R's ``glm`` starts and stops."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -23,8 +23,6 @@ _MOST_ROUNDS = 25
 @dataclass(frozen=True, eq=False)
 class FittedGLM:
     """A fitted GLM. ``beta`` has the intercept first, and 0 for a column not in ``estimated``."""
-
-    predicts_missing: ClassVar[bool] = False
 
     design: Design
     beta: FloatArray
@@ -54,6 +52,11 @@ class FittedGLM:
             cls(design, beta, whole.kept) if is_sound else None
             for beta, is_sound in zip(betas, sound.tolist(), strict=True)
         ]
+
+    @property
+    def predicts_missing(self) -> bool:
+        # Among numbers NaN carries through the sum, which spares a search for it.
+        return not any(self.design.kept)
 
     @property
     def coefficients(self) -> "pd.Series[float]":

@@ -93,9 +93,9 @@ def _from_split(
     else:
         subject, data = _GIVEN, _coded(data, model, config)
         predicted = finite(model.fit.predict(data.features), subject, data.features)
-        raw = Sample(data.outcome, predicted, data.row_hashes())
+        raw = Sample(data.outcome, predicted)
         require_unseen_by_calibrator(model, raw, subject)
-    _require_usable(raw, model, config, subject, verbosity)
+    _require_usable(raw if data is None else data, model, config, subject, verbosity)
     sample = Sample(raw.outcome, model.calibrated(raw.predicted))
     score = resolved_score(config.score, model)
     scores, draws = scored(sample, score, config.seed)
@@ -127,12 +127,7 @@ def _from_quantiles(
     require_quantiles(model)
     data = _coded(data, model, config)
     band = quantile_band(model, data.features, config.alpha, _GIVEN)
-    # Rows are known by their point predictions only where the training rows have no hashes.
-    unhashed = "training" in model.samples and model.samples["training"].row_hashes is None
-    raw = Sample(
-        data.outcome, model.fit.predict(data.features) if unhashed else band, data.row_hashes()
-    )
-    _require_usable(raw, model, config, _GIVEN, verbosity)
+    _require_usable(data, model, config, _GIVEN, verbosity)
     return CQRPredictor(
         model=model,
         config=config,
@@ -151,12 +146,12 @@ def _coded(data: Dataset, model: Supervised, config: ConformalConfig) -> Dataset
 
 
 def _require_usable(
-    sample: Sample, model: Supervised, config: ConformalConfig, subject: str, verbosity: int
+    rows: Dataset | Sample, model: Supervised, config: ConformalConfig, subject: str, verbosity: int
 ) -> None:
-    require_outcomes(sample, model, subject)
-    require_enough(len(sample), config.alpha)
-    require_unseen(model, sample, subject)
-    note(f"Calibrating on the {len(sample)} cases of {subject}...", verbosity)
+    require_outcomes(rows.outcome, model, subject)
+    require_enough(len(rows), config.alpha)
+    require_unseen(model, rows, subject)
+    note(f"Calibrating on the {len(rows)} cases of {subject}...", verbosity)
 
 
 def _from_folds(

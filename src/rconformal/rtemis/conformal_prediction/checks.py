@@ -10,7 +10,6 @@ from rconformal._errors import DataValueError, InputValueError, RtemisMissingDat
 from rconformal._learners.table import Table
 from rconformal.rtemis.conformal_prediction.configs import Score
 from rconformal.rtemis.models.base import Model
-from rconformal.rtemis.models.sample import Sample
 
 
 def resolved_score(requested: Score | None, model: Model) -> Score:
@@ -52,10 +51,10 @@ def finite(predicted: FloatArray, subject: str, features: Table | None = None) -
     )
 
 
-def require_outcomes(sample: Sample, model: Model, subject: str) -> None:
+def require_outcomes(outcome: FloatArray, model: Model, subject: str) -> None:
     """Refuse rows without an outcome. A missing label is, as in R, an unknown one."""
-    if (missing := np.isnan(sample.outcome)).any():
+    if (missing := np.isnan(outcome)).any():
         raise (DataValueError if model.classes else RtemisMissingData)(
-            f"The outcome is missing in {missing.sum()} of the {len(sample)} rows of {subject}, "
+            f"The outcome is missing in {missing.sum()} of the {len(outcome)} rows of {subject}, "
             f"first at position {missing.argmax()}. Drop those rows."
         )

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import xxhash
 
-from rconformal._arrays import FloatArray, by_column
+from rconformal._arrays import FloatArray
 from rconformal._learners.table import Column, Table
 from rconformal.rtemis.data.dataset import Dataset
 from rconformal.rtemis.printing import class_line, format_list
@@ -18,7 +18,8 @@ class DataFingerprint:
     """A hash of the data, with their shape.
 
     R hashes its own serialization, so a hash made here never equals one made in R; ``encoding``
-    says so. It tells data sets apart, and is not built to withstand forgery.
+    says so. An array's hash also depends on its memory order. The hash tells data sets apart, and
+    is not built to withstand forgery.
     """
 
     method: str = "object"
@@ -45,7 +46,7 @@ class DataFingerprint:
             ascii([(column.name, column.levels) for column in columns]).encode()
         )
         for part in parts:
-            digest.update(by_column(part).reshape(-1).data)
+            digest.update(part.ravel(order="K").data)
         names = tuple(column.name for column in columns)
         return cls(
             hash=digest.hexdigest(), n_rows=len(parts[0]), n_cols=len(names), column_names=names

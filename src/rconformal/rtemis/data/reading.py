@@ -80,6 +80,9 @@ def read_source(source: Source) -> SourcedTable:
     frame = source
     if not isinstance(source, pd.DataFrame):
         cells = np.asarray(source).reshape(len(source), math.prod(source.shape[1:]))
+        if cells.dtype.kind == "f":
+            values = cells.astype(np.float64, copy=False)
+            return SourcedTable(values, (Column(""),) * cells.shape[1], source)
         frame = pd.DataFrame(cells, columns=[""] * cells.shape[1], copy=False)
     table = read_table(frame)
     return SourcedTable(table.values, table.columns, source)

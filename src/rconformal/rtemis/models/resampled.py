@@ -25,9 +25,9 @@ FOLD_SAMPLES: tuple[SampleName, ...] = ("training", "test")
 
 def fold_mean(stack: FloatArray) -> FloatArray:
     """Average over the first axis, with the same bits for a row in whatever batch it stands."""
-    from rconformal._core.sums import compensated_sum
+    from rconformal._core.sums import compensated_mean
 
-    return compensated_sum(stack) / len(stack)
+    return compensated_mean(stack)
 
 
 def _sd(stack: FloatArray) -> FloatArray:
