@@ -146,6 +146,17 @@ def test_a_scan_stops_at_its_limits(limit, message, monkeypatch):
         read(header() + s7(a=vector(*[NULL] * 2000)))
 
 
+@pytest.mark.parametrize("pack", PACKERS[1:])
+def test_sparse_data_pass_where_a_run_of_zeros_is_taken_for_a_bomb(pack, monkeypatch):
+    monkeypatch.setattr(layout, "STRETCH_BYTES", 2**23)
+    sparse = (np.random.default_rng(1).random(2**20) < 0.002).astype(float)
+    with opened(pack(header() + s7(a=doubles(*sparse)))) as node:
+        assert node["a"].length == len(sparse)
+    nothing = header() + s7(a=words(Kind.RAW, 2**23) + bytes(2**23))
+    with pytest.raises(RdsError, match="decompression bomb"):
+        read(pack(nothing))
+
+
 def test_an_environment_may_hold_itself():
     with opened(header() + environment(me=words(255 | 1 << 8), x=doubles(7))) as node:
         assert node["me"]["me"]["x"].values() == [7]

@@ -3,6 +3,7 @@ import gzip
 import lzma
 import subprocess
 import sys
+from random import Random
 
 import pandas as pd
 import pytest
@@ -126,17 +127,21 @@ for path in sys.argv[2:]:
 def test_bombs_are_refused_under_a_memory_cap(tmp_path):
     # Members of a gzip file may follow one another, which makes gigabytes cheap to write.
     zeros = gzip.compress(bytes(2**24))
+    plausible = zeros + gzip.compress(Random(1).randbytes(2**15))
     skipped = words(25 | 1 << 9) + pairs(S7_class=b"")[:-4] + words(19, 2)
+    kept = words(25 | 1 << 9) + pairs(a=b"")[:-4]
     bombs = {
-        "is not one": (b"", 300),
-        "serialization format": (header(), 300),
-        "limit of 1 GiB": (header() + words(14, 2**30), 300),
-        "limit of 100 MB": (header() + words(24, 2**30), 300),
-        "truncated": (header() + skipped + words(24, 2**30), 20),
+        "is not one": (b"", zeros * 300),
+        "serialization format": (header(), zeros * 300),
+        "limit of 1 GiB": (header() + words(14, 2**30), zeros * 300),
+        "limit of 100 MB": (header() + words(24, 2**30), zeros * 300),
+        "decompression bomb": (header() + skipped + words(24, 2**30), zeros * 300),
+        "compress = FALSE": (header() + kept + words(24, 2**30), plausible + zeros * 300),
+        "truncated": (header() + skipped + words(24, 2**30), plausible * 20),
     }
     paths = [tmp_path / f"{number}.rds" for number in range(len(bombs))]
-    for path, (start, copies) in zip(paths, bombs.values(), strict=True):
-        path.write_bytes(gzip.compress(start) + zeros * copies)
+    for path, (start, filler) in zip(paths, bombs.values(), strict=True):
+        path.write_bytes(gzip.compress(start) + filler)
     command = [sys.executable, "-c", CAPPED, KEPT / "config-1.rds", *paths]
     messages = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     for expected, message in zip(bombs, messages.splitlines(), strict=True):

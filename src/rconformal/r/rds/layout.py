@@ -5,6 +5,8 @@ from enum import IntEnum
 MOST_BYTES = 4 * 10**9
 # A file that holds no S7 object is read only to say what it does hold.
 MOST_PLAIN_BYTES = 10**8
+# How much is unpacked between two looks for a decompression bomb.
+STRETCH_BYTES = 2**27
 MOST_VECTOR_BYTES = 2**30
 MOST_OBJECTS = 2**26
 MOST_REFERENCES = 2**22

@@ -1,8 +1,6 @@
 """From a file to its top object: unpack, check the header, and scan."""
 
-import bz2
 import codecs
-import gzip
 import lzma
 import zlib
 from collections.abc import Iterator
@@ -16,6 +14,7 @@ import numpy as np
 from rconformal.r.rds import layout, scanning
 from rconformal.r.rds.layout import Kind, RdsError
 from rconformal.r.rds.nodes import Node, node_at
+from rconformal.r.rds.packing import Unpacking
 from rconformal.r.rds.tape import Tape
 
 _CHUNK = 2**18
@@ -48,22 +47,13 @@ def top_object(file: BufferedReader) -> Iterator[Node]:
     with ExitStack() as stack:
         records = stack.enter_context(SpooledTemporaryFile(_MOST_IN_MEMORY))
         kept = stack.enter_context(SpooledTemporaryFile(_MOST_IN_MEMORY))
-        stream = stack.enter_context(_unpacked(file))
-        encoding = _read_header(stream)
-        walk = _scan(stream, records, kept)
+        source = Unpacking(file)
+        encoding = _read_header(stack.enter_context(source.stream))
+        walk = _scan(source, records, kept)
         _, n_references, n_records, n_bytes, _ = walk.counters.tolist()
         allowance = layout.MOST_READINGS * n_bytes + layout.MOST_EXPANDED_BYTES
         tape = Tape(records, kept, walk.references[:n_references], encoding, allowance)
         yield node_at(tape, n_records - 1)
-
-
-def _unpacked(file: BufferedReader) -> BufferedIOBase:
-    start = file.peek(6)
-    if start.startswith(b"\x1f\x8b"):
-        return gzip.GzipFile(fileobj=file)
-    if start.startswith(b"BZh"):
-        return bz2.BZ2File(file)
-    return lzma.LZMAFile(file) if start.startswith(b"\xfd7zXZ\0") else file
 
 
 def _read(stream: BufferedIOBase, size: int) -> bytes:
@@ -101,8 +91,8 @@ def _read_header(stream: BufferedIOBase) -> str:
         raise RdsError(f"names the unknown text encoding {name!r}") from None
 
 
-def _scan(stream: BufferedIOBase, all_records: IO[bytes], all_kept: IO[bytes]) -> scanning.Walk:
-    walk = scanning.start_walk()
+def _scan(source: Unpacking, all_records: IO[bytes], all_kept: IO[bytes]) -> scanning.Walk:
+    stream, walk = source.stream, scanning.start_walk()
     chunk, kept = np.zeros((2, _CHUNK + 2 * scanning.LOOKAHEAD), np.uint8)
     records = np.empty((_RECORDS_PER_CHUNK, 4), np.uint32)
     status, filled, unpacked, is_plain = scanning.PAUSED, 0, 0, True
@@ -123,6 +113,8 @@ def _scan(stream: BufferedIOBase, all_records: IO[bytes], all_kept: IO[bytes]) -
             raise RdsError("unpacks to more than the limit of 4 GB")
         if is_plain and unpacked > layout.MOST_PLAIN_BYTES:
             raise RdsError("holds no rtemis object, and unpacks to more than the limit of 100 MB")
+        # Four bytes of stream can make a record of sixteen, so the records count too.
+        source.require_plausible(unpacked + all_records.tell())
         if walk.counters[2] > layout.MOST_OBJECTS:
             raise RdsError(f"holds more objects than the limit of {layout.MOST_OBJECTS:,}")
         all_records.write(records[:n_records].tobytes())

@@ -31,16 +31,18 @@ def read_rds(path: str | os.PathLike[str]) -> Any:
 
     Returns
     -------
-    The object that the same calls make here. A model gives R's numbers in `predict` and
-    `conformal`.
+    object
+        What the same calls make here. A model gives R's numbers in `predict` and `conformal`. Only
+        the file knows its class, so tell a type checker with an annotation, such as ``model:
+        Regression``.
 
     Raises
     ------
     RtemisUnsupportedError
         For a learner, step or class that is not ported, which the message names.
     RtemisIoError
-        For a file that is absent, foreign or damaged, unpacks to more than 4 GB, holds a vector of
-        more than 1 GiB, or nests more than 2,000 levels deep.
+        For a file that is absent, foreign or damaged, unpacks to more than 4 GB or like a
+        decompression bomb, holds a vector of more than 1 GiB, or nests more than 2,000 levels deep.
 
     Notes
     -----
