@@ -9,6 +9,7 @@ import xxhash
 
 from rconformal import load, save
 from rconformal._storage import container
+from rconformal._storage.kinds import CLASSES
 from tests._storage.specimens import specimen
 
 COLUMN = ["column", {"name": "a", "kind": "double", "levels": []}]
@@ -54,6 +55,22 @@ def test_every_cut_and_every_changed_byte_is_noticed(opened, tmp_path):
                 opened(damaged)
     with pytest.raises(ValueError, match=f"has {len(whole) + 1:,} bytes"):
         opened(whole + b"\0")
+
+
+@pytest.mark.parametrize("part", ["array", "object"])
+def test_a_large_part_may_be_shared_but_not_without_limit(part, opened):
+    sample = ["sample", {"outcome": {"array": 0}, "predicted": {"array": 0}, "row_hashes": None}]
+    column = ["column", {"name": "a", "kind": "factor", "levels": list(map(str, range(2**16)))}]
+    design = ["design", {"columns": [{"object": 0}], "kept": [None]}]
+    first, user = (sample, sample) if part == "array" else (column, design)
+
+    def shared(times):
+        manifest = listing(first, *[user] * times, arrays=[["float64", [2**15], "C"]])
+        return file_of(manifest, bytes(2**18))
+
+    assert type(opened(shared(10))) is CLASSES[user[0]]
+    with pytest.raises(ValueError, match="repeated past the limit"):
+        opened(shared(1000))
 
 
 def nested(depth):

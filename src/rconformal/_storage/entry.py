@@ -55,6 +55,12 @@ def load(path: str | os.PathLike[str]) -> Any:
     path
         A file from this release or an earlier one.
 
+    Returns
+    -------
+    object
+        What was saved. Only the file knows its class, so tell a type checker with an annotation,
+        such as ``predictor: ConformalPredictor``.
+
     Raises
     ------
     ValueError
