@@ -9,7 +9,7 @@ import xxhash
 from rconformal._arrays import FloatArray, IntArray
 from rconformal._errors import DataValueError, RtemisOutcomeError, listed
 from rconformal._learners.table import Column, Table
-from rconformal.rtemis.data.matching import label_codes
+from rconformal.rtemis.data.matching import by_code, label_codes
 from rconformal.rtemis.data.untidy import NUMBER, label_hint, text_hint
 
 
@@ -68,8 +68,7 @@ class Dataset:
             if column.levels:
                 values = values.copy(order="F") if values is self.features.values else values
                 texts = [level.encode(errors="surrogatepass") for level in column.levels]
-                keys = np.array([*map(xxhash.xxh3_64_intdigest, texts), np.nan])
-                values[:, j] = keys[np.where(np.isnan(values[:, j]), -1, values[:, j]).astype(int)]
+                values[:, j] = by_code([*map(xxhash.xxh3_64_intdigest, texts)], values[:, j])
         return row_hashes(values, self.outcome)
 
 
@@ -78,8 +77,7 @@ def outcome_numbers(column: Column, values: FloatArray, subject: str) -> FloatAr
     if column.is_number or np.isnan(values).all():
         return values
     if column.kind == "character" and all(map(NUMBER.fullmatch, column.levels)):
-        numbers: FloatArray = np.array([*map(float, column.levels), np.nan])
-        return numbers[np.nan_to_num(values, nan=-1).astype(np.intp)]
+        return by_code([*map(float, column.levels)], values)
     raise RtemisOutcomeError(
         f"{subject} must hold numbers, since this is a regression; {column.name!r} holds "
         f"{listed(column.levels)}.{text_hint(column.levels)}"

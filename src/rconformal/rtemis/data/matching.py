@@ -13,6 +13,16 @@ from rconformal.rtemis.data.untidy import header_hint, label_hint, text_hint
 UNKNOWN = -1
 
 
+def by_code(per_level: Sequence[float], codes: FloatArray) -> FloatArray:
+    """Give each row the number that belongs to its level. A missing code stays NaN.
+
+    >>> by_code([10, 20], np.array([1.0, np.nan, 0.0]))
+    array([20., nan, 10.])
+    """
+    numbers: FloatArray = np.array([*per_level, np.nan], np.float64)
+    return numbers[np.where(np.isnan(codes), -1, codes).astype(np.intp)]
+
+
 def label_codes(
     column: Column, values: FloatArray, levels: Sequence[str]
 ) -> tuple[FloatArray, list[str]]:

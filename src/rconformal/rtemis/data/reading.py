@@ -21,13 +21,17 @@ from rconformal.r.values import (
 )
 
 _NUMBER_KINDS: dict[str, Kind] = {"f": "double", "i": "integer", "u": "integer"}
+_ROW_HINTS: dict[type, str] = {
+    pd.Series: " For one row, write `x.iloc[[i]]`.",
+    dict: " For one record, write `pd.DataFrame([record])`.",
+}
 
 
 def require_frame(value: object, argument: str) -> pd.DataFrame:
     """Return ``value`` as a pandas frame, or raise."""
     frame = as_frame(value)
     if frame is None:
-        hint = " For one row, write `x.iloc[[i]]`." if isinstance(value, pd.Series) else ""
+        hint = _ROW_HINTS.get(type(value), "")
         raise RtemisTypeError(
             f"`{argument}` must be a pandas or polars DataFrame; got {type(value).__name__}.{hint}"
         )

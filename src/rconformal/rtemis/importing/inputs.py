@@ -9,6 +9,7 @@ from rconformal._arrays import FloatArray
 from rconformal._errors import RtemisLevelMismatch, listed
 from rconformal._learners.table import Column, Table
 from rconformal.rtemis.data.inputs import Inputs
+from rconformal.rtemis.data.matching import by_code
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,9}")
 
@@ -42,12 +43,11 @@ class RecoveredInputs(Inputs):
 
 def _integers(column: Column, codes: FloatArray, argument: str) -> FloatArray:
     known = [float(level) if INTEGER.fullmatch(level) else np.inf for level in column.levels]
-    positions = np.nan_to_num(codes, nan=-1).astype(np.intp)
-    values: FloatArray = np.array([*known, np.nan])[positions]
+    values = by_code(known, codes)
     if (unknown := np.isinf(values)).any():
         raise RtemisLevelMismatch(
             f"Column {column.name!r} of `{argument}` has the level "
-            f"{column.levels[positions[unknown][0]]!r}, but training saw only integers."
+            f"{column.levels[int(codes[unknown][0])]!r}, but training saw only integers."
         )
     return values
 

@@ -90,7 +90,7 @@ def _plain_resampled(node: Node) -> SupervisedRes:
             raise node["models"].unexpected("models of the resampler's rows")
     steps, search = node["preprocessor_config"], node["tuner_config"]
     return (ClassificationRes if outcome.levels else RegressionRes)(
-        **_shared(node, inputs, outcome),
+        **_model_fields(node, inputs, outcome),
         models=models,
         outer_resampler=resampler,
         hyperparameters=read_recorded(node["hyperparameters"]),
@@ -128,14 +128,14 @@ def _single(node: Node, found: RecoveredFit, inputs: Inputs, outcome: Column) ->
         samples["training"] = replace(samples["training"], row_hashes=rows.row_hashes())
     test = samples.get("test")
     return (Classification if outcome.levels else Regression)(
-        **_shared(node, inputs, outcome),
+        **_model_fields(node, inputs, outcome),
         fit=anchored(found.fit, test.predicted) if test and outcome.levels else found.fit,
         samples=samples,
         tuner=read_tuner(node["tuner"]) if node["tuner"] else None,
     )
 
 
-def _shared(node: Node, inputs: Inputs, outcome: Column) -> dict[str, Any]:
+def _model_fields(node: Node, inputs: Inputs, outcome: Column) -> dict[str, Any]:
     execution, question = node["execution_config"], node["question"]
     return {
         "inputs": inputs,
