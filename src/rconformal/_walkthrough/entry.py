@@ -108,7 +108,7 @@ def _explain_calibrator(calibrator: Any, scores: Scores, row: int, loss: Loss) -
 
 
 def _explain_workflow(workflow: Any, newdata: object, row: int, loss: Loss | None) -> Walkthrough:
-    from rconformal.vennabers.workflows.estimators import VennAbersWorkflow
+    from rconformal.vennabers.workflows.estimators import VennAbersWorkflow, read_request
     from rconformal.vennabers.workflows.tasks import as_taken
 
     if not isinstance(workflow, VennAbersWorkflow):
@@ -117,8 +117,7 @@ def _explain_workflow(workflow: Any, newdata: object, row: int, loss: Loss | Non
             f"fitted workflow; got a {type(workflow).__name__}. To explain what `conformal` "
             "returns, pass `conformalize(model, calibration, config)`."
         )
-    fitted = workflow._require_fitted()
-    chosen, features = fitted.read_loss(loss), workflow._features("newdata", newdata, by_name=True)
+    fitted, chosen, features = read_request(workflow, "newdata", newdata, loss)
     parts = [(part.calibrator, as_taken(part.scores(features))) for part in fitted.components]
     if fitted.levels is None or not fitted.settings.pairwise:
         explained = _explain_calibrator(*parts[0], row, chosen)

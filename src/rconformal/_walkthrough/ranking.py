@@ -43,7 +43,7 @@ class Request(NamedTuple):
 
     def answers(self, predictor: ConformalPredictor) -> dict[str, Any]:
         """Return the fields of the listed rows' region, as `predict` computes them."""
-        return predictor._regions(self.features, lambda: self.uniforms)
+        return predictor.region_fields(self.features, lambda: self.uniforms)
 
 
 class Ranking(NamedTuple):

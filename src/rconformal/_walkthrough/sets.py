@@ -43,7 +43,7 @@ def explain_split_sets(predictor: SplitSetPredictor, request: Request) -> Walkth
     ranking, answers, rows = Ranking.of(predictor), request.answers(predictor), request.rows
     labels = abridged(predictor.model.classes, LABEL_WIDTH)
     p, held = answers["probabilities"][rows.place], answers["mask"][rows.place]
-    sets = _written(predictor.model.classes, answers["mask"])
+    sets = _set_texts(predictor.model.classes, answers["mask"])
     uniform = None if request.uniforms is None else request.uniforms[[rows.place]]
     scores = label_scores(p[np.newaxis], uniform)[0]
     order = np.lexsort((-p, scores))
@@ -56,10 +56,12 @@ def explain_split_sets(predictor: SplitSetPredictor, request: Request) -> Walkth
         "label": [labels[code] for code in listed],
         **digits.columns(_terms(p[np.newaxis][each], listed, uniform)),
         "score": digits.column(scores[listed]),
-        "at most q?": _yes(held[listed]),
+        "at most q?": _yes_or_no(held[listed]),
     }
     steps = [
-        *ranking.steps(_RULES[predictor.score], _known(predictor, ranking.rows, digits), digits),
+        *ranking.steps(
+            _RULES[predictor.score], _score_columns(predictor, ranking.rows, digits), digits
+        ),
         Step(
             f"Score each label of {rows.name} as if it were the true one. Keep those within q.",
             Table.of(columns, shown, len(labels)),
@@ -77,11 +79,9 @@ def explain_split_sets(predictor: SplitSetPredictor, request: Request) -> Walkth
 def explain_cross_conformal(predictor: CrossConformalPredictor, request: Request) -> Walkthrough:
     """Explain which labels have fewer than k held-out scores below them."""
     n, rows, starts = predictor.n_calibration, request.rows, predictor.starts
-    labels, mask = (
-        abridged(predictor.model.classes, LABEL_WIDTH),
-        request.answers(predictor)["mask"],
-    )
-    held, sets = mask[rows.place], _written(predictor.model.classes, mask)
+    labels = abridged(predictor.model.classes, LABEL_WIDTH)
+    mask = request.answers(predictor)["mask"]
+    held, sets = mask[rows.place], _set_texts(predictor.model.classes, mask)
     by_fold = predictor.model.evaluate_folds(request.features)
     p = np.array([all_classes(each)[rows.place] for each in by_fold])
     uniforms = None if request.uniforms is None else np.full(len(p), request.uniforms[rows.place])
@@ -93,7 +93,7 @@ def explain_cross_conformal(predictor: CrossConformalPredictor, request: Request
     order = np.argsort(totals, kind="stable")
     shown = excerpt(n, 1, 2)
     digits = Digits().separating(predictor.scores[shown])
-    known = held_out_columns(predictor, shown) | _known(predictor, shown, digits)
+    known = held_out_columns(predictor, shown) | _score_columns(predictor, shown, digits)
     # The table of folds has room for the best label and for the two at the edge of the set.
     edge = int(np.clip(held.sum(), 2, len(labels) - 1))
     compared = np.unique(order[[0, edge - 1, edge]])
@@ -101,7 +101,7 @@ def explain_cross_conformal(predictor: CrossConformalPredictor, request: Request
     verdicts: Columns = {
         "label": [labels[code] for code in order[listed]],
         "below": totals[order[listed]],
-        "fewer than k?": _yes(held[order[listed]]),
+        "fewer than k?": _yes_or_no(held[order[listed]]),
     }
     draw = "" if uniforms is None else f" Its u is {digits(uniforms[0])}."
     steps = [
@@ -153,7 +153,9 @@ def _fold_table(
     return Table(tuple(header), (*table.lines, Line(tuple(totals), "sum")))
 
 
-def _known(predictor: ConformalPredictor, rows: IntArray, digits: Digits) -> dict[str, list[str]]:
+def _score_columns(
+    predictor: ConformalPredictor, rows: IntArray, digits: Digits
+) -> dict[str, list[str]]:
     """Return the label of these calibration rows, and the terms of their scores."""
     sample, labels = predictor.calibration.take(rows), predictor.model.classes
     codes, uniforms = sample.outcome.astype(np.int64), None
@@ -181,9 +183,9 @@ def _around_the_edge(held: BoolArray) -> IntArray:
     return excerpt(len(held), size - 1, size, whole=6)
 
 
-def _written(labels: Sequence[str], mask: BoolArray) -> list[str]:
+def _set_texts(labels: Sequence[str], mask: BoolArray) -> list[str]:
     return [braced(members) for members in label_lists(mask, labels)]
 
 
-def _yes(held: BoolArray) -> list[str]:
+def _yes_or_no(held: BoolArray) -> list[str]:
     return ["yes" if each else "no" for each in held]

@@ -65,7 +65,8 @@ def calibrate(x: Any, *args: Any, **kwargs: Any) -> Any:
 
     Returns
     -------
-    `CalibratedClassification` or `CalibratedClassificationRes`.
+    CalibratedClassification or CalibratedClassificationRes
+        The latter for a resampled model.
 
     Examples
     --------

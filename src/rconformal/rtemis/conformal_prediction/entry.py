@@ -2,8 +2,7 @@
 
 from typing import Any
 
-import pandas as pd
-
+from rconformal.rtemis.conformal_prediction.any_region import AnyRegion
 from rconformal.rtemis.conformal_prediction.calibrating import prepare
 from rconformal.rtemis.conformal_prediction.configs import ConformalConfig
 from rconformal.rtemis.conformal_prediction.estimators import as_model
@@ -13,11 +12,11 @@ from rconformal.rtemis.options import Verbosity
 
 def conformal(
     x: Any,
-    newdata: pd.DataFrame,
+    newdata: Any,
     calibration: Any = None,
     config: ConformalConfig | None = None,
     verbosity: int = 1,
-) -> Any:
+) -> AnyRegion:
     """Make prediction intervals or label sets with guaranteed coverage.
 
     Mirrors ``rtemis::conformal``.
@@ -41,10 +40,12 @@ def conformal(
 
     Returns
     -------
-    `PredictionInterval` for a regression, `PredictionSet` for a classifier.
+    PredictionInterval or PredictionSet
+        Intervals for a regression, sets for a classifier.
 
     Examples
     --------
+    >>> import pandas as pd
     >>> from rconformal.rtemis import setup_GLM, train
     >>> line = pd.DataFrame({"x": [0, 1, 2], "y": [0.0, 1.0, 2.0]})
     >>> model = train(line, hyperparameters=setup_GLM(), verbosity=0)
@@ -70,11 +71,23 @@ def conformalize(
 
     Parameters
     ----------
-    x, calibration, config, verbosity
+    x
         As for `conformal`. The predictor keeps its own copy of an estimator.
+    calibration
+        As for `conformal`: unseen rows with the outcome last, or by default the ``dat_test``.
+    config
+        From `setup_SplitConformal`, `setup_CVPlus` or `setup_CQR`.
+    verbosity
+        0 is silent.
+
+    Returns
+    -------
+    ConformalPredictor
+        Its ``predict`` makes regions, and `rconformal.save` stores it.
 
     Examples
     --------
+    >>> import pandas as pd
     >>> from rconformal.rtemis import setup_GLM, train
     >>> line = pd.DataFrame({"x": [0, 1, 2], "y": [0.0, 1.0, 2.0]})
     >>> model = train(line, hyperparameters=setup_GLM(), verbosity=0)

@@ -47,7 +47,7 @@ class CVPlusPredictor(FoldPredictor):
 
     region_class = PredictionInterval
 
-    def _regions(self, features: Table, draw: Draw) -> dict[str, Any]:
+    def region_fields(self, features: Table, draw: Draw) -> dict[str, Any]:
         size, step = len(features), max(1, _BLOCK_CELLS // len(self.model.models))
         predicted, lower, upper = np.zeros((3, size))
         for start in range(0, size, step):
@@ -71,7 +71,7 @@ class CrossConformalPredictor(FoldPredictor):
 
     region_class = PredictionSet
 
-    def _regions(self, features: Table, draw: Draw) -> dict[str, Any]:
+    def region_fields(self, features: Table, draw: Draw) -> dict[str, Any]:
         below, probabilities = self.votes(features, draw)
         mask = below < self.rank
         return {"levels": self.model.classes, "mask": mask, "probabilities": probabilities}

@@ -23,8 +23,9 @@ def conformal_metrics(region: PredictionRegion, true_outcome: Any) -> pd.DataFra
 
     Returns
     -------
-    One row: ``coverage, mean_width, median_width, n`` for intervals, and
-    ``coverage, mean_set_size, singleton_rate, empty_rate, n`` for sets.
+    DataFrame
+        One row: ``coverage, mean_width, median_width, n`` for intervals, and ``coverage,
+        mean_set_size, singleton_rate, empty_rate, n`` for sets.
 
     Examples
     --------

@@ -35,7 +35,7 @@ class Canvas(NamedTuple):
 
     style: Style
     title: str
-    index: pd.Index
+    row_labels: pd.Index
     truth: Truth | None
 
 
@@ -109,12 +109,12 @@ def _frame(
     canvas: Canvas, places: IntArray, rows: IntArray, order: str, ylab: str, ylim: Limits
 ) -> tuple["Axes", float]:
     """Open and label the panel; return it with the unit of its vertical axis."""
-    (ax,), total = canvas.style.panels(), len(canvas.index)
+    (ax,), total = canvas.style.panels(), len(canvas.row_labels)
     shown = f" ({len(places)} of {total:,} shown)" if len(places) < total else ""
     xlim = (0.5, total + 0.5)
     _, unit = canvas.style.frame(ax, canvas.title, f"Cases, by {order}{shown}", ylab, xlim, ylim)
     if total <= _NAMED_ROWS:
-        names = abridged(map(str, canvas.index[rows]), 15)
+        names = abridged(map(str, canvas.row_labels[rows]), 15)
         slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         crowded = total * (max(map(len, names)) + 1) > 60
         ax.set_xticks(places, names, **(slant if crowded else {}), **LITERAL)

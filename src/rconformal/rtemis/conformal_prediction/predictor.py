@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import pandas as pd
 
@@ -14,6 +14,7 @@ from rconformal._core.conformal.ranks import conformal_rank
 from rconformal._errors import RtemisDimError
 from rconformal._learners.table import Table
 from rconformal.r.stream import Stream
+from rconformal.rtemis.conformal_prediction.any_region import AnyRegion
 from rconformal.rtemis.conformal_prediction.configs import ConformalConfig, Score
 from rconformal.rtemis.conformal_prediction.regions import METHOD_NAMES, Method, PredictionRegion
 from rconformal.rtemis.data.fingerprint import DataFingerprint
@@ -79,6 +80,7 @@ class ConformalPredictor(ABC):
 
     @property
     def n_calibration(self) -> int:
+        """The number of calibration scores."""
         return len(self.scores)
 
     @property
@@ -91,7 +93,7 @@ class ConformalPredictor(ABC):
         """The threshold on the scores; None for the fold methods."""
         return None
 
-    def predict(self, newdata: Any, *, offset: int | None = None) -> Any:
+    def predict(self, newdata: Any, *, offset: int | None = None) -> AnyRegion:
         """Return the regions of new rows.
 
         An APS set depends on one random draw for its row. A predictor moves on through those
@@ -107,15 +109,16 @@ class ConformalPredictor(ABC):
 
         Returns
         -------
-        `PredictionInterval` or `PredictionSet`.
+        PredictionInterval or PredictionSet
+            Intervals for a regression, sets for a classifier.
         """
         offset = Whole(0, nullable=True)("offset", offset)
         return self.region(*read_new_rows(self.model, newdata), offset)
 
-    def region(self, features: Table, index: pd.Index, offset: int | None) -> PredictionRegion:
+    def region(self, features: Table, index: pd.Index, offset: int | None) -> AnyRegion:
         """Return the regions of rows that `read_new_rows` has read."""
-        return self.region_class(
-            **self._regions(features, partial(self._draw, len(features), offset)),
+        region = self.region_class(
+            **self.region_fields(features, partial(self._draw, len(features), offset)),
             algorithm=self.model.algorithm,
             config=self.config,
             method=self.method,
@@ -126,6 +129,7 @@ class ConformalPredictor(ABC):
             calibration_fingerprint=self.calibration_fingerprint,
             index=index,
         )
+        return cast(AnyRegion, region)
 
     def __repr__(self) -> str:
         shown = {
@@ -142,7 +146,7 @@ class ConformalPredictor(ABC):
         return None if self.draws is None else self.draws.take(size, offset)
 
     @abstractmethod
-    def _regions(self, features: Table, draw: Draw) -> dict[str, Any]:
+    def region_fields(self, features: Table, draw: Draw) -> dict[str, Any]:
         """Return the region's own fields. Draw after the checks, so refused rows use no draws."""
 
 

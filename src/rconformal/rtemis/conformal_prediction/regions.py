@@ -103,7 +103,8 @@ class PredictionRegion(ABC):
 
         Returns
         -------
-        `to_frame`'s table.
+        DataFrame
+            `to_frame`'s table.
         """
         style, known = Style.of(graphics), None
         if true_outcome is not None:
@@ -154,10 +155,10 @@ class PredictionRegion(ABC):
 
     def _guarantee(self) -> str:
         nominal = 1 - self.config.alpha
-        same = math.isclose(self.coverage, nominal, rel_tol=_NEARLY_EQUAL)
-        return f"{_percent(self.coverage)} guaranteed" + f" ({_percent(nominal)} nominal)" * (
-            not same
-        )
+        guarantee = f"{_percent(self.coverage)} guaranteed"
+        if math.isclose(self.coverage, nominal, rel_tol=_NEARLY_EQUAL):
+            return guarantee
+        return f"{guarantee} ({_percent(nominal)} nominal)"
 
     @abstractmethod
     def _sentence(self) -> str: ...
@@ -240,7 +241,7 @@ class PredictionSet(PredictionRegion):
 
     @property
     def predicted_prob(self) -> pd.DataFrame:
-        """M x K probabilities; for the fold methods, the mean over the folds."""
+        """The m x K probabilities; for the fold methods, the mean over the folds."""
         return matrix(self.probabilities.copy(), self.levels)
 
     @property

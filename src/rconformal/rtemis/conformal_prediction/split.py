@@ -34,7 +34,7 @@ class SplitIntervalPredictor(ThresholdPredictor):
 
     region_class = PredictionInterval
 
-    def _regions(self, features: Table, draw: Draw) -> dict[str, Any]:
+    def region_fields(self, features: Table, draw: Draw) -> dict[str, Any]:
         predicted = finite(self.model.evaluate(features), "`newdata`", features)
         return {"predicted": predicted, "lower": predicted - self.q, "upper": predicted + self.q}
 
@@ -44,7 +44,7 @@ class SplitSetPredictor(ThresholdPredictor):
 
     region_class = PredictionSet
 
-    def _regions(self, features: Table, draw: Draw) -> dict[str, Any]:
+    def region_fields(self, features: Table, draw: Draw) -> dict[str, Any]:
         from rconformal._core.conformal.set_scores import label_scores
 
         probabilities = all_classes(finite(self.model.evaluate(features), "`newdata`", features))
@@ -57,7 +57,7 @@ class CQRPredictor(ThresholdPredictor):
 
     region_class = PredictionInterval
 
-    def _regions(self, features: Table, draw: Draw) -> dict[str, Any]:
+    def region_fields(self, features: Table, draw: Draw) -> dict[str, Any]:
         low, high = quantile_band(self.model, features, self.config.alpha, "`newdata`").T
         lower, upper = low - self.q, high + self.q
         if crossed := np.count_nonzero(upper < lower):

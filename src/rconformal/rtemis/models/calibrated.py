@@ -47,6 +47,7 @@ class CalibratedClassification(Classification):
 
     @property
     def calibrator(self) -> str:
+        """The name of the learner that calibrates, such as ``"Isotonic"``."""
         return self.calibration_model.algorithm
 
     def calibrated(self, predicted: FloatArray) -> FloatArray:
@@ -110,6 +111,7 @@ class CalibratedClassificationRes(ClassificationRes):
 
     @property
     def calibrator(self) -> str:
+        """The name of the learner that calibrates, such as ``"Isotonic"``."""
         return self._first.algorithm
 
     def evaluate_folds(self, features: Table) -> Iterator[FloatArray]:
@@ -118,11 +120,11 @@ class CalibratedClassificationRes(ClassificationRes):
             yield fold_mean(np.array(list(inner)))
 
     def summary(self) -> Summary:
-        means = (
+        method = (
             f"{long_name(self.calibrator)} with {self._first.outer_resampler.config.description}"
         )
         after = [self._metrics_after(name) for name in FOLD_SAMPLES]
-        return replace(super().summary(), calibration=means, calibrated_metrics=after)
+        return replace(super().summary(), calibration=method, calibrated_metrics=after)
 
     @property
     def _first(self) -> SupervisedRes:

@@ -43,6 +43,7 @@ class Supervised(Model):
 
     @property
     def preprocessor(self) -> Preprocessor | None:
+        """What preprocessing learned from the training rows, if there was any."""
         return self.fit.preprocessor
 
     @property
@@ -69,8 +70,9 @@ class Supervised(Model):
 
         Returns
         -------
-        m numbers; an m x 1 frame of the positive class's probability; or an m x K frame. A row
-        with a missing value that the learner cannot take gets NaN.
+        ndarray or DataFrame
+            m numbers; an m x 1 frame of the positive class's probability; or an m x K frame. A row
+            with a missing value that the learner cannot take gets NaN.
         """
         table, index = self.read_newdata(newdata)
         return self._presented(self.evaluate(table), index)

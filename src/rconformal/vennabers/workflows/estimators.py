@@ -81,9 +81,8 @@ class VennAbersWorkflow(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc
         return reports.prediction_frame(fitted, fitted.predict(X, chosen), kind, X)
 
     def _r_details(self, new_data: Any, loss: Loss | None) -> dict[str, Any]:
-        fitted = self._require_fitted()
-        chosen = fitted.read_loss(loss)
-        return reports.details(fitted, self._features("new_data", new_data, by_name=True), chosen)
+        fitted, chosen, features = read_request(self, "new_data", new_data, loss)
+        return reports.details(fitted, features, chosen)
 
     def _r_tuning(self) -> dict[str, Any]:
         return reports.tuning_report(self._require_fitted())
@@ -287,6 +286,14 @@ class VennAbersRegressor(RegressorMixin, VennAbersWorkflow):  # type: ignore[mis
     def predict(self, X: Any) -> FloatArray:
         """Return the calibrated prediction for each row. `venn_abers_details` has its bounds."""
         return np.array(self._calibrated(X)[0])
+
+
+def read_request(
+    workflow: VennAbersWorkflow, argument: str, new_data: Any, loss: Loss | None
+) -> tuple[FittedWorkflow, Loss, Any]:
+    """Return a workflow's fit, the loss to use, and the predictors of new rows, found by name."""
+    fitted = workflow._require_fitted()
+    return fitted, fitted.read_loss(loss), workflow._features(argument, new_data, by_name=True)
 
 
 def _store(estimator: VennAbersWorkflow, arguments: Mapping[str, Any]) -> None:
