@@ -1,5 +1,7 @@
 site_name: rconformal
 site_description: rtemis's conformal prediction and vennabers' calibration, with R's answers and without R
+use_directory_urls: false  # so that site/ can be browsed without a server
+extra_css: [wide.css]
 theme:
   name: material
   font: false
@@ -28,11 +30,12 @@ plugins:
             heading_level: 3
             separate_signature: true
             show_bases: false
+            show_overloads: false
             show_root_heading: true
             show_root_full_path: false
             show_source: false
 nav:
-  - index.md
+  - Overview: index.md
   - migration.md
   - r-models.md
   - Methods:
