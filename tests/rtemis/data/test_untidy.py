@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 from rconformal import rtemis as rt
-from rconformal.rtemis import setup_GLM, train
 from tests.rtemis.samples import answers, fitted, numbers
 
 CLEAN = numbers(60).round(3)
@@ -134,7 +133,7 @@ def test_a_placeholder_among_repeated_numbers_is_explained():
 
 def test_a_record_is_refused_with_the_way_to_make_a_frame_of_it():
     line = pd.DataFrame({"x": [0, 1, 2], "y": [0.0, 1.0, 2.0]})
-    model = train(line, hyperparameters=setup_GLM(), verbosity=0)
+    model = rt.train(line, hyperparameters=rt.setup_GLM(), verbosity=0)
     with pytest.raises(TypeError, match=r"pd.DataFrame\(\[record\]\)"):
         model.predict({"x": 5})
     assert model.predict(pd.DataFrame([{"x": 5}])) == pytest.approx([5])
