@@ -56,6 +56,14 @@ def test_leave_one_out_can_be_the_inner_resampler():
     assert np.isfinite(model.tuner.validation_scores["mse"]).all()
 
 
+def test_custom_rows_can_be_the_inner_resamples():
+    settings = rt.setup_CART(maxdepth=rt.tune_over(1, 2))
+    model = tuned(settings, DIABETES[:40], resampler_config=rt.setup_Custom([range(30)]))
+    stump = rt.setup_CART(maxdepth=1)
+    alone = rt.train(DIABETES[:30], dat_test=DIABETES[30:40], hyperparameters=stump, verbosity=0)
+    assert model.tuner.validation_scores["mse"][0] == alone.metrics_test.mse
+
+
 def test_a_candidate_that_fails_is_named_and_cannot_win():
     # LightGBM refuses a tree of one leaf.
     settings = rt.setup_LightGBM(max_nrounds=3, num_leaves=rt.tune_over(1, 2))

@@ -18,7 +18,10 @@ _BLOCK = 2**16
 
 @dataclass(frozen=True, eq=False)
 class CrossValidated:
-    """The path on all cases, and the mean held-out loss and its standard error at each lambda."""
+    """The path on all cases, and the mean held-out loss and its standard error at each lambda.
+
+    Both are NaN at a lambda where no case could be scored.
+    """
 
     path: Path
     losses: FloatArray
@@ -27,7 +30,7 @@ class CrossValidated:
     @property
     def best(self) -> int:
         """The position of the lambda with the least loss."""
-        return int(self.losses.argmin())
+        return int(np.nanargmin(self.losses))
 
     @property
     def simplest(self) -> int:
@@ -50,11 +53,22 @@ def cross_validate(problem: Problem, n_lambdas: int, stream: Stream) -> CrossVal
             groups.extend(losses.T)
             group_weights.extend(held_out.weights)
         elif total := held_out.weights.sum():
-            groups.append(losses @ held_out.weights / total)
+            groups.append(_mean_of_known(losses, held_out.weights))
             group_weights.append(total)
-    means = np.average(groups, axis=0, weights=group_weights)
-    variances = np.average((np.array(groups) - means) ** 2, axis=0, weights=group_weights)
+    by_group, weights = np.array(groups).T, np.array(group_weights)
+    means = _mean_of_known(by_group, weights)
+    variances = _mean_of_known((by_group - means[:, None]) ** 2, weights)
     return CrossValidated(path, means, np.sqrt(variances / max(len(groups) - 1, 1)))
+
+
+def _mean_of_known(losses: FloatArray, weights: FloatArray) -> FloatArray:
+    """Return the weighted mean of each row, without its NaNs."""
+    unknown = np.isnan(losses)
+    if not unknown.any():
+        return losses @ weights / float(weights.sum())
+    with np.errstate(invalid="ignore"):
+        means: FloatArray = np.where(unknown, 0.0, losses) @ weights / (~unknown @ weights)
+    return means
 
 
 def _losses(held_out: Problem, path: Path, lambdas: FloatArray) -> FloatArray:
@@ -76,10 +90,14 @@ def _loss(family: Family, links: FloatArray, targets: FloatArray) -> FloatArray:
     if family == "gaussian":
         errors: FloatArray = links[:, 0] - targets[0]
         return errors * errors
-    if family == "binomial":
-        against = links * (1 - 2 * targets)
-    else:
-        against = links - (links * targets).sum(axis=1, keepdims=True)
-    with np.errstate(over="ignore"):
-        inverse = np.exp(against).sum(axis=1) + (family == "binomial")
-    return 2 * np.log(inverse.clip(1 / (1 - _SMALLEST_PROBABILITY), 1 / _SMALLEST_PROBABILITY))
+    with np.errstate(all="ignore"):
+        if family == "binomial":
+            inverse = np.exp(links[:, 0] * (1 - 2 * targets[0])) + 1
+        else:
+            # R takes the exponentials unshifted, and leaves out a case for which they overflow or
+            # all vanish. With a predictor far from 0, such as a year, that decides the lambda.
+            odds = np.exp(links)
+            totals = odds.sum(axis=1)
+            inverse = np.where(np.isinf(totals), np.nan, totals / (odds * targets).sum(axis=1))
+    bounded: FloatArray = inverse.clip(1 / (1 - _SMALLEST_PROBABILITY), 1 / _SMALLEST_PROBABILITY)
+    return 2 * np.log(bounded)

@@ -81,7 +81,7 @@ class FittedGLMNET:
 
         solution = path.coefficients[chosen]
         a0, beta = np.full(len(targets), -np.inf), np.zeros((len(targets), design.width))
-        a0[present] = solution[:, -1] - (solution[:, -1].mean() if family == "multinomial" else 0)
+        a0[present] = solution[:, -1]
         beta[np.ix_(present, path.kept)] = solution[:, :-1]
         lambda_ = float(path.lambdas[chosen])
         return cls(design, family, read_only(a0), read_only(beta), lambda_, lambda_min)

@@ -111,4 +111,6 @@ def _path(
     solver: _Solver, scaled: Scaled, lambdas: list[float], solutions: list[FloatArray]
 ) -> Path:
     coefficients = scaled.restore(np.array(solutions) * solver.unit)
+    if isinstance(solver, MultinomialSolver):  # R reports intercepts that sum to zero.
+        coefficients[..., -1] -= coefficients[..., -1].mean(axis=1, keepdims=True)
     return Path(np.array(lambdas), coefficients, scaled.kept, int(solver.descent.counts[N_PASSES]))

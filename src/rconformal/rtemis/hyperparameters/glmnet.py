@@ -14,14 +14,14 @@ from rconformal._errors import (
 from rconformal._learners.linear.design import Design
 from rconformal._learners.protocol import Fitted, Task
 from rconformal.rtemis.hyperparameters.base import Hyperparameters, TuneOver
-from rconformal.rtemis.options import Flag, NotPorted, Number, Text, Whole
+from rconformal.rtemis.options import Count, Flag, NotPorted, Number, Text
 
 _PORTED_FAMILIES = ("gaussian", "binomial", "multinomial")
 _RULES = {
     "alpha": Number(0, 1),
     "family": Text((*_PORTED_FAMILIES, "poisson", "cox", "mgaussian"), nullable=True),
     "which_lambda_cv": Text(("lambda.1se", "lambda.min")),
-    "nlambda": Whole(1),
+    "nlambda": Count(),
     "lambda_": Number(0, nullable=True, vector=True),
     "penalty_factor": Number(0, nullable=True, vector=True),
     "standardize": Flag(),
@@ -63,6 +63,10 @@ class GLMNETHyperparameters(Hyperparameters):
     def fit(self, task: Task) -> Fitted:
         from rconformal._learners.glmnet.model import FittedGLMNET
 
+        if len(self.penalty_factor) < 2:
+            raise DataValueError(
+                "GLMNET needs two predictors, or a three-level factor. Otherwise use `setup_GLM`."
+            )
         return FittedGLMNET.fit(
             task,
             family=self.family,
@@ -89,10 +93,6 @@ class GLMNETHyperparameters(Hyperparameters):
 
     def _penalty_factor(self, task: Task) -> tuple[float, ...]:
         width = Design.of(task.features, drop_unused=False).width
-        if width < 2:
-            raise DataValueError(
-                "GLMNET needs two predictors, or a three-level factor. Otherwise use `setup_GLM`."
-            )
         factors: tuple[float, ...] | None = self.penalty_factor
         if factors is None:
             return (1.0,) * width

@@ -113,8 +113,9 @@ def _checked_grid(data: Dataset, recipe: Recipe, stream: Stream) -> list[dict[st
     # A preprocessor changes the predictors, so only the folds can tell what suits them.
     if recipe.preprocessor_config is None:
         task = Task(data.features, data.outcome, len(data.classes), stream.copy())
+        asked.updated(grid[0]).resolved(task)
         for name, candidates in asked.searched.items():
-            for candidate in candidates:
+            for candidate in candidates[1:]:
                 asked.updated(grid[0] | {name: candidate}).resolved(task)
     return grid
 
@@ -202,8 +203,9 @@ def _first_best(
         best = np.nanmax(values) if config.maximize else np.nanmin(values)
         return int(np.argmax(values == best))
     problem = (
-        f"No combination has a {config.metric} on every inner fold, as happens when a class is too "
-        "rare to reach each of them. Give `setup_GridSearch` fewer folds or another `metric`."
+        f"No combination has a {config.metric} on every inner fold, as happens when a fit fails or "
+        "a class is too rare to reach each fold. Give `setup_GridSearch` fewer folds or another "
+        "`metric`."
     )
     if not all(asked.rules[name].nullable for name in asked.searched):
         raise RtemisRuntimeError(problem)
