@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from rconformal.rtemis.scoring.formulas import overall_scores
+from rconformal.rtemis.scoring.resampled import across_folds
 from rconformal.rtemis.scoring.single import score
 
 TIED_PROBABILITIES = st.integers(0, 4).map(lambda quarters: quarters / 4)
@@ -50,3 +51,14 @@ def test_metrics_are_read_by_name_and_survive_pickling():
     assert copy.accuracy == copy["accuracy"] == copy["overall"]["accuracy"][0] == 0.75
     assert copy.confusion_matrix.loc["no", "yes"] == 1
     assert copy["class"]["level"].tolist() == ["yes", "no"]
+
+
+@pytest.mark.skipif(
+    np.finfo(np.longdouble).nmant < 63, reason="R's own sums are plain doubles here"
+)
+def test_means_over_rows_and_over_folds_are_rounded_once():
+    # In R, mean(c(0.1, 0.2, 0.3)) == 0.2. Adding plain doubles gives 0.20000000000000004.
+    errors = np.array([0.1, 0.2, 0.3])
+    assert score(errors, np.zeros(3), (), "Test").mae == 0.2
+    folds = {str(i): score(errors[[i]], np.zeros(1), (), "Test") for i in range(3)}
+    assert across_folds(folds, "Test").mean_metrics["mae"][0] == 0.2

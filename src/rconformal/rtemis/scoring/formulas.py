@@ -6,6 +6,7 @@ import statistics
 import numpy as np
 
 from rconformal._arrays import FloatArray, IntArray
+from rconformal.r.summaries import extended_mean, extended_sum
 
 REGRESSION_METRICS = ("mae", "mse", "rmse", "rsq")
 MULTICLASS_METRICS = ("balanced_accuracy", "f1", "accuracy")
@@ -41,7 +42,7 @@ def overall_scores(
     return {name: float(values[0]) for name, values in by_class.items()} | {
         "accuracy": accuracy,
         "auc": _auc(predictions[outcome == 1], predictions[outcome == 0]),
-        "brier_score": float(np.mean((outcome - predictions) ** 2)),
+        "brier_score": extended_mean((outcome - predictions) ** 2),
     }
 
 
@@ -77,12 +78,17 @@ def class_scores(counts: IntArray) -> dict[str, FloatArray]:
 def _regression_scores(outcome: FloatArray | IntArray, predictions: FloatArray) -> dict[str, float]:
     with np.errstate(all="ignore"):
         errors = outcome - predictions
-        squares = (errors**2).sum()
-        # Shifting first keeps the spread of a constant outcome at exactly 0.
-        shifted = outcome - outcome[:1]
-        rsq = 1 - squares / ((shifted - shifted.sum() / len(shifted)) ** 2).sum()
-        mae, mse = np.abs(errors).sum() / len(errors), squares / len(errors)
-    return dict(zip(REGRESSION_METRICS, map(float, (mae, mse, math.sqrt(mse), rsq)), strict=True))
+        squares = errors**2
+        mae, mse = extended_mean(np.abs(errors)), extended_mean(squares)
+        # Both sums as R takes them: a model that predicts the mean prints its R² to the last bit.
+        rsq = 1 - np.divide(extended_sum(squares), _sum_of_squares(outcome.astype(np.float64)))
+    return dict(zip(REGRESSION_METRICS, (mae, mse, math.sqrt(mse), float(rsq)), strict=True))
+
+
+def _sum_of_squares(values: FloatArray) -> float:
+    if (values == values[:1]).all():
+        return 0.0
+    return extended_sum((values - extended_mean(values)) ** 2)
 
 
 def _auc(positives: FloatArray, negatives: FloatArray) -> float:

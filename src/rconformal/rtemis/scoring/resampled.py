@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rconformal._arrays import read_only
+from rconformal.r.summaries import extended_mean
 from rconformal.rtemis.printing import class_line, dd_sci, format_list
 from rconformal.rtemis.scoring.layout import heading
 from rconformal.rtemis.scoring.single import DECIMALS, ClassificationMetrics, Confusion, Metrics
@@ -46,7 +47,7 @@ class MetricsRes:
             # Shifting first keeps the spread of equal values at exactly 0, which prints as such.
             shifted = values - values[0]
             sd = np.sqrt(((shifted - shifted.mean(axis=0)) ** 2).sum(axis=0) / (len(folds) - 1))
-            pairs = zip(values.mean(axis=0).tolist(), sd.tolist(), strict=True)
+            pairs = zip(map(extended_mean, values.T), sd.tolist(), strict=True)
         return dict(zip(folds[0], pairs, strict=True))
 
     def to_json(self) -> dict[str, Any]:
