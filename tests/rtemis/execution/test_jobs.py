@@ -93,7 +93,23 @@ def test_training_on_a_dask_cluster_equals_serial_training():
 def test_the_default_keeps_short_jobs_in_the_calling_thread(monkeypatch):
     monkeypatch.setattr(jobs, "_SHORT_JOB_SECONDS", 60)
     threads = run_jobs(named(*[thread_of] * 5), rt.setup_FutureExecution(), "outer", 0)
-    assert set(threads.values()) == {threading.current_thread()}
+    assert set(list(threads.values())[1:]) == {threading.current_thread()}
+
+
+@pytest.mark.usefixtures("many_cores")
+def test_the_default_starts_the_other_jobs_while_a_long_first_one_runs():
+    meeting = threading.Barrier(3, timeout=30)
+    meet = named(*[lambda stream, execution: meeting.wait()] * 3)
+    places = run_jobs(meet, rt.setup_FutureExecution(on_error="stop"), "outer", 0)
+    assert sorted(places.values()) == [0, 1, 2]
+
+
+@pytest.mark.usefixtures("many_cores")
+@pytest.mark.parametrize("short", [0, 60])
+def test_default_training_equals_serial_training(monkeypatch, short):
+    monkeypatch.setattr(jobs, "_SHORT_JOB_SECONDS", short)
+    default = nested_search(rt.setup_FutureExecution(seed=5))
+    assert np.array_equal(default, nested_search(rt.setup_SerialExecution(seed=5)))
 
 
 @pytest.mark.usefixtures("many_cores")

@@ -60,10 +60,10 @@ class ExecutionConfig:
         """Say whether one failed job of that level ends the run."""
         return self.on_error == "stop" or (self.on_error == "stop_outer" and level == "outer")
 
-    def serial(self, n_threads: int) -> "SerialExecutionConfig":
-        """Return the settings for the inside of a job that runs beside others."""
+    def shared_by(self, n_jobs: int) -> "SerialExecutionConfig":
+        """Return the settings for the inside of one of ``n_jobs`` that run side by side."""
         return SerialExecutionConfig(
-            n_workers_algorithm=self.n_workers_algorithm or n_threads,
+            n_workers_algorithm=self.n_workers_algorithm or max(1, self.n_threads // n_jobs),
             on_error=self.on_error,
             seed=self.seed,
         )

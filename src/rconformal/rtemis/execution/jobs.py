@@ -4,8 +4,9 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from rconformal._errors import RtemisRuntimeError
 from rconformal._progress import progress_bar
@@ -14,6 +15,7 @@ from rconformal.rtemis.execution.configs import ExecutionConfig, FutureExecution
 
 Result = TypeVar("Result")
 Job = Callable[[Stream, ExecutionConfig], Result]
+_Queue = deque[tuple[Job[Result], Stream]]
 
 _NOUNS: dict[Level, str] = {"outer": "outer folds", "tuning": "tuning fits"}
 _FAILURES_NAMED = 3
@@ -62,36 +64,55 @@ def run_jobs(
 
 
 def _outcomes(
-    waiting: deque[tuple[Job[Result], Stream]], execution: ExecutionConfig, level: Level
+    waiting: _Queue[Result], execution: ExecutionConfig, level: Level
 ) -> Generator[Result | Exception]:
     """Yield each job's result or error, in order."""
-    if isinstance(execution, FutureExecutionConfig):
+    if isinstance(execution, FutureExecutionConfig) and len(waiting) > 1:
         import joblib
 
         n_workers = execution.workers_at(level)
         # A Dask backend answers with the size of its cluster, whatever is asked for.
         if joblib.effective_n_jobs(n_workers) > 1:
             if execution.automatic and joblib.effective_n_jobs(None) == 1:
-                yield from _while_short(waiting, execution)
-            if len(waiting) > 1:
-                inner = execution.serial(max(1, execution.n_threads // len(waiting)))
-                calls = [joblib.delayed(_attempt)(*job, inner) for job in waiting]
-                yield from joblib.Parallel(n_workers, prefer="threads", return_as="generator")(
-                    calls
-                )
-                return
-    for job, stream in waiting:
-        yield _attempt(job, stream, execution)
+                return _on_workers_if_long(waiting, execution, n_workers)
+            return _on_workers(waiting, execution, n_workers)
+    return (_attempt(job, stream, execution) for job, stream in waiting)
 
 
-def _while_short(
-    waiting: deque[tuple[Job[Result], Stream]], execution: ExecutionConfig
+def _on_workers(
+    waiting: _Queue[Result], execution: ExecutionConfig, n_workers: int
 ) -> Generator[Result | Exception]:
-    """Take jobs off the queue and run them here, for as long as they prove short."""
+    """Start the jobs through joblib now, before the first outcome is asked for."""
+    import joblib
+
+    inner = execution.shared_by(len(waiting))
+    calls = [joblib.delayed(_attempt)(job, stream, inner) for job, stream in waiting]
+    parallel = joblib.Parallel(n_workers, prefer="threads", return_as="generator")
+    return cast(Generator[Result | Exception], parallel(calls))
+
+
+def _on_workers_if_long(
+    waiting: _Queue[Result], execution: ExecutionConfig, n_workers: int
+) -> Generator[Result | Exception]:
+    """Run jobs one at a time for as long as they prove short, and the others on workers."""
+    # The first has a thread of its own, so that the others need not wait to learn that it is long.
+    with ThreadPoolExecutor(1) as scout:
+        inner = execution.shared_by(len(waiting))
+        job, stream = waiting.popleft()
+        first = scout.submit(lambda: _attempt(job, stream, inner))
+        if wait([first], _SHORT_JOB_SECONDS).not_done:
+            others = _on_workers(waiting, execution, n_workers)
+            with closing(others):
+                yield first.result()
+                yield from others
+            return
+    yield first.result()
     deadline = time.perf_counter() + _SHORT_JOB_SECONDS
     while waiting and time.perf_counter() < deadline:
         deadline += _SHORT_JOB_SECONDS
         yield _attempt(*waiting.popleft(), execution)
+    if waiting:
+        yield from _on_workers(waiting, execution, n_workers)
 
 
 def _attempt(job: Job[Result], stream: Stream, execution: ExecutionConfig) -> Result | Exception:
