@@ -66,7 +66,7 @@ def _encoded(x: object) -> tuple[IntArray, list[str]]:
         used = given.remove_unused_categories()
         return np.asarray(used.codes), label_texts(used.categories)
     if isinstance(x, pd.Series) and isinstance(x.dtype, pd.StringDtype):
-        return _encoded_text(x.array)
+        return _in_text_order(*pd.factorize(x))
     vector = as_vector(x)
     if vector is None:
         raise TypeError(f"`x` must be a vector; got a {type(x).__name__}.")
@@ -74,13 +74,15 @@ def _encoded(x: object) -> tuple[IntArray, list[str]]:
         codes, numbers = pd.factorize(vector, sort=True)
         is_time = vector.dtype.kind in "mM"
         return codes, label_texts(pd.Index(numbers).astype(str) if is_time else numbers)
-    if vector_type(vector) is None:
-        vector = np.array([None if item is None else label_text(item) for item in vector], object)
-    return _encoded_text(vector)
+    codes, items = pd.factorize(vector)
+    if vector_type(items) != "character":
+        # By their labels, since Python takes True and 1 for one value.
+        texts = [None if item is None else label_text(item) for item in vector]
+        codes, items = pd.factorize(np.array(texts, object))
+    return _in_text_order(codes, items)
 
 
-def _encoded_text(texts: Any) -> tuple[IntArray, list[str]]:
-    codes, items = pd.factorize(texts)
+def _in_text_order(codes: IntArray, items: Any) -> tuple[IntArray, list[str]]:
     found = label_texts(items)
     labels = sorted_text(found)
     places = {label: place for place, label in enumerate(labels)}

@@ -76,6 +76,8 @@ def vector_type(vector: Vector) -> VectorType | None:
     """Return R's type for a result of `as_vector`; None for mixtures, dates and the like."""
     if vector.dtype != object:
         return _TYPES.get(vector.dtype.kind)
+    if _is_all_text(vector):
+        return "character"
     kinds = set(map(type, vector)) - {type(None)}
     if all(issubclass(kind, str) for kind in kinds):
         return "character"
@@ -197,7 +199,14 @@ def _from_numpy(array: Vector) -> Vector | None:
         return np.ascontiguousarray(array, np.float64)
     if kind in "iu":
         return np.ascontiguousarray(array, np.int64)
-    return _from_items(array.tolist()) if kind in "OUT" else np.ascontiguousarray(array)
+    if kind not in "OUT" or (kind == "O" and _is_all_text(array)):
+        return np.ascontiguousarray(array)
+    return _from_items(array.tolist())
+
+
+def _is_all_text(objects: Vector) -> bool:
+    """Recognise the commonest object array, strings without a gap, with no loop in Python."""
+    return pd.api.types.infer_dtype(objects, skipna=False) == "string"
 
 
 def _from_extension(array: Any) -> Vector | None:
@@ -216,6 +225,10 @@ def _from_extension(array: Any) -> Vector | None:
 
 def _from_items(items: Sequence[Any]) -> Vector | None:
     """Read Python objects by their types, since NumPy would turn True into 1 and 1 into "1"."""
+    if items and isinstance(items[0], str):
+        texts: Vector = np.fromiter(items, object, len(items))
+        if _is_all_text(texts):
+            return texts
     kinds = set(map(type, items))
     present = kinds.difference(_MISSING)
     if any(hasattr(kind, "__len__") and not issubclass(kind, str) for kind in present):
@@ -230,6 +243,5 @@ def _from_items(items: Sequence[Any]) -> Vector | None:
         fits = whole and min(items) >= -(2**63) and max(items) < 2**63
         return np.array(items, np.int64 if fits else np.float64)
     vector: Vector = np.fromiter(items, object, len(items))
-    if kinds != {str}:
-        vector[pd.isna(vector)] = None
+    vector[pd.isna(vector)] = None
     return vector.astype(np.float64) if numeric else vector
