@@ -55,7 +55,10 @@ class Table:
         """Mark the rows that have a missing value."""
         return np.asarray(np.isnan(self.values).any(axis=1))
 
+    def incomplete_positions(self) -> list[int]:
+        """Return the positions of the columns that have a missing value."""
+        return np.flatnonzero(np.isnan(self.values).any(axis=0)).tolist()
+
     def incomplete_columns(self) -> str:
         """Name the columns that have a missing value, for a message."""
-        holed = np.flatnonzero(np.isnan(self.values).any(axis=0))
-        return listed([self.columns[j].name for j in holed])
+        return listed([self.columns[j].name for j in self.incomplete_positions()])

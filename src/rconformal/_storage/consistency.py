@@ -34,7 +34,7 @@ from rconformal.rtemis.models.resampled import FOLD_SAMPLES, SupervisedRes
 from rconformal.rtemis.models.sample import Sample
 from rconformal.rtemis.models.single import Supervised
 from rconformal.rtemis.options import NotPorted
-from rconformal.rtemis.preprocessing.preprocessor import Treatment
+from rconformal.rtemis.preprocessing.preprocessor import Preprocessor
 from rconformal.rtemis.resampling.splits import Resampler
 from rconformal.rtemis.tuning.result import Tuner
 from rconformal.vennabers.binary import CrossVennAbers, VennAbers
@@ -108,13 +108,15 @@ def _resampler(resampler: Resampler) -> None:
 
 
 @_rule
-def _treatment(treatment: Treatment) -> None:
-    column = treatment.column
-    codes = (treatment.missing_level, treatment.imputed if column.is_factor else None)
-    _require(
-        _within(codes, len(column.levels)) and len(treatment.originals or ()) <= len(column.levels),
-        "The levels and their codes",
-    )
+def _preprocessor(preprocessor: Preprocessor) -> None:
+    for treatment in preprocessor.treatments:
+        n_levels = len(treatment.column.levels)
+        _require(
+            _within([treatment.missing_level], n_levels + preprocessor.config.one_hot)
+            and _within([treatment.imputed if treatment.column.is_factor else None], n_levels)
+            and len(treatment.originals or ()) <= n_levels,
+            "The levels and their codes",
+        )
 
 
 @_rule

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+import rconformal
 from rconformal import rtemis as rt
 from rconformal.rtemis.data.matching import conform
 from rconformal.rtemis.data.reading import read_table
@@ -81,6 +82,33 @@ def test_levels_that_training_never_saw_are_refused():
         preprocessed(MIXED[["count"]], pd.DataFrame({"count": [2]}), integer2factor=True)
     with pytest.raises(rt.RtemisLevelMismatch, match="'missing'"):
         preprocessed(MIXED[["group"]].dropna(), MIXED[["group"]], factorNA2missing=True)
+
+
+def test_held_out_rows_leave_no_trace_in_the_printout():
+    dat = MIXED[["size"]].assign(y=np.arange(5.0))
+    settings = {
+        "preprocessor_config": rt.setup_SupervisedPreprocessor(impute=True),
+        "hyperparameters": rt.setup_GLM(),
+        "verbosity": 0,
+    }
+    alone, tested = rt.train(dat, **settings), rt.train(dat, dat_test=dat[:3], **settings)
+    assert repr(tested.preprocessor) == repr(alone.preprocessor)
+
+
+@pytest.mark.parametrize("one_hot", [False, True])
+def test_a_fold_without_a_factors_only_gap_predicts_it_and_can_be_saved(one_hot, tmp_path):
+    dat = MIXED[["group"]].assign(y=np.arange(5.0))
+    model = rt.train(
+        dat,
+        preprocessor_config=rt.setup_SupervisedPreprocessor(factorNA2missing=True, one_hot=one_hot),
+        hyperparameters=rt.setup_CART(),
+        outer_resampling_config=rt.setup_LOOCV(),
+        verbosity=0,
+    )
+    assert len(model.models) == 5
+    rconformal.save(model, tmp_path / "model")
+    restored = rconformal.load(tmp_path / "model")
+    assert_array_equal(restored.predict(dat[["group"]]), model.predict(dat[["group"]]))
 
 
 def test_a_made_name_never_replaces_a_predictor():

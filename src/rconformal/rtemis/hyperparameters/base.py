@@ -43,7 +43,7 @@ class Hyperparameters(ABC):
     is_tuned
         Whether tuning chose some of them.
     resampled, n_workers
-        As in R: 1 on a resampled model, and the threads that the learner was given.
+        As in R: 1 on a resampled model, and the threads that the call allowed the learner.
     """
 
     algorithm: ClassVar[str]
@@ -52,6 +52,7 @@ class Hyperparameters(ABC):
     constant: ClassVar[frozenset[str]] = frozenset()
     stops_early: ClassVar[bool] = False
     trains_on_missing: ClassVar[bool] = False
+    threaded: ClassVar[bool] = False
 
     values: dict[str, Any]
     _: KW_ONLY
@@ -135,6 +136,10 @@ class Hyperparameters(ABC):
     def updated(self, values: Mapping[str, Any]) -> Self:
         """Return a copy with some settings replaced."""
         return replace(self, values={**self.values, **values})
+
+    def given_threads(self, n_threads: int) -> Self:
+        """Record the threads of a call to `train`, if this learner uses any."""
+        return replace(self, n_workers=n_threads) if self.threaded else self
 
     def found_in(self, fit: Fitted) -> dict[str, float]:
         """Return the settings that one inner fit arrived at by itself.

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 from rconformal._errors import InputValueError, RtemisLengthError
@@ -40,6 +39,7 @@ class _LightHyperparameters(Hyperparameters):
     options: ClassVar[Mapping[str, Option]]
     stops_early = True
     trains_on_missing = True
+    threaded = True
 
     def __init_subclass__(cls) -> None:
         cls.rules = {name: option.setup_rule for name, option in cls.options.items()}
@@ -93,7 +93,7 @@ class _LightHyperparameters(Hyperparameters):
     def resolved(self, task: Task) -> Self:
         self._check_predictors(len(task.features.columns))
         objective = self._objective(task.n_classes)
-        settings = replace(self, n_workers=task.n_threads).updated({"objective": objective})
+        settings = self.updated({"objective": objective})
         unset = [name for name, value in settings.values.items() if value is None]
         return settings.updated(
             {name: self.options[name].default for name in unset if settings._has_effect(name)}

@@ -33,6 +33,7 @@ class RangerHyperparameters(Hyperparameters):
 
     algorithm = "Ranger"
     trains_on_missing = True
+    threaded = True
     tunable = frozenset(
         {"num_trees", "mtry", "min_node_size", "max_depth", "replace", "sample_fraction", "ifw"}
         | {"splitrule", "num_random_splits", "alpha", "minprop", "regularization_factor"}

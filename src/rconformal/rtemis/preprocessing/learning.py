@@ -1,11 +1,8 @@
-"""Learning a preprocessor: each step of R's, in R's order, one column at a time.
-
-Sums run in extended precision where the machine has it, as R's do, so that a tree finds the same
-ties among the results.
-"""
+"""Learning a preprocessor: each step of R's, in R's order, one column at a time."""
 
 import math
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -14,22 +11,30 @@ from rconformal._arrays import FloatArray
 from rconformal._errors import DataValueError, InputValueError
 from rconformal._learners.table import Column, Table
 from rconformal.r.collation import sorted_text
+from rconformal.r.summaries import extended_mean, extended_sum
 from rconformal.rtemis.preprocessing.config import SupervisedPreprocessorConfig as Config
 from rconformal.rtemis.preprocessing.preprocessor import Preprocessor, Treatment, recoded
 
 
-def learn_preprocessor(config: Config, table: Table) -> Preprocessor:
-    """Decide every column and figure from the training rows alone."""
+def learn_preprocessor(
+    config: Config, table: Table, incomplete: Collection[int] = ()
+) -> Preprocessor:
+    """Decide every column and figure from the training rows alone.
+
+    ``incomplete`` holds the positions of the predictors that have gaps anywhere in the data of
+    which ``table`` is a fold. `factorNA2missing` expects gaps in them, though the fold has none.
+    """
     treatments, indicators = [], []
     for source in _kept(config, table):
         values = table.values[:, source]
         treatment = _converted(config, Treatment(table.columns[source], source), values)
-        if np.isnan(values).any():
-            if config.factorNA2missing and treatment.column.is_factor:
-                treatment = _with_missing_level(treatment, config.factorNA2missing_level)
-            elif config.missingness:
-                indicator = Column(f"{treatment.column.name}_missing", "factor", ("0", "1"))
-                indicators.append(Treatment(indicator, source, marks_missing=True))
+        has_gaps = bool(np.isnan(values).any())
+        if config.factorNA2missing and treatment.column.is_factor:
+            if has_gaps or source in incomplete:
+                treatment = _with_missing_level(config, treatment, seen=has_gaps)
+        elif config.missingness and has_gaps:
+            indicator = Column(f"{treatment.column.name}_missing", "factor", ("0", "1"))
+            indicators.append(Treatment(indicator, source, marks_missing=True))
         treatments.append(treatment)
     finished = [
         _fitted(config, each, table.values[:, each.source]) for each in treatments + indicators
@@ -84,15 +89,17 @@ def _converted(config: Config, treatment: Treatment, values: FloatArray) -> Trea
     return treatment
 
 
-def _with_missing_level(treatment: Treatment, level: str) -> Treatment:
-    column = treatment.column
+def _with_missing_level(config: Config, treatment: Treatment, *, seen: bool) -> Treatment:
+    column, level = treatment.column, config.factorNA2missing_level
     if level in column.levels:
         raise InputValueError(
             f"`factorNA2missing_level` must be a new level, but {column.name!r} has {level!r} "
             "already. Choose another name."
         )
-    longer = replace(column, levels=(*column.levels, level))
-    return replace(treatment, column=longer, missing_level=len(column.levels))
+    treatment = replace(treatment, missing_level=len(column.levels))
+    if config.one_hot and not seen:
+        return treatment  # As in R, the level gets no column of its own.
+    return replace(treatment, column=replace(column, levels=(*column.levels, level)))
 
 
 def _fitted(config: Config, treatment: Treatment, source: FloatArray) -> Treatment:
@@ -126,23 +133,19 @@ def _fitted(config: Config, treatment: Treatment, source: FloatArray) -> Treatme
 def _typical(observed: FloatArray, column: Column, statistic: str) -> float:
     if column.is_factor:
         return float(np.bincount(observed.astype(np.int64)).argmax())
-    value = float(np.median(observed)) if statistic == "median" else _mean(observed)
+    value = float(np.median(observed)) if statistic == "median" else extended_mean(observed)
     return value if column.kind == "double" else float(np.rint(value))
 
 
 def _center_and_scale(observed: FloatArray, config: Config) -> tuple[float, float]:
     center = 0.0
     if config.center:
-        center = float(observed[0]) if _is_constant(observed, False) else _mean(observed)
+        center = float(observed[0]) if _is_constant(observed, False) else extended_mean(observed)
     if not config.scale:
         return center, 1.0
-    squares = float(np.sum((observed - center) ** 2, dtype=np.longdouble))
+    squares = extended_sum((observed - center) ** 2)
     # R divides a constant column by 0, which turns it into NaN.
     return center, math.sqrt(squares / max(observed.size - 1, 1)) or 1.0
-
-
-def _mean(values: FloatArray) -> float:
-    return float(np.sum(values, dtype=np.longdouble) / values.size)
 
 
 def _observed(values: FloatArray) -> FloatArray:

@@ -28,7 +28,8 @@ class Treatment:
     originals
         For a factor that is made from integers or text, the predictor's value for each level.
     missing_level
-        The position of the level that `factorNA2missing` added.
+        The position of the level that `factorNA2missing` added. Under `one_hot` it may lie just
+        past the column's levels, which gives zeros.
     imputed
         What imputation puts in: a number, or a level's position.
     """
@@ -148,7 +149,7 @@ class Preprocessor:
             raise RtemisLevelMismatch(
                 f"Predictor {column.name!r} had no missing values in training, so the model has "
                 f"not seen the level {self.config.factorNA2missing_level!r} that "
-                "`factorNA2missing` gives them. Fill them, or train with `impute=True` instead."
+                "`factorNA2missing` gives them. Fill them, or replace it with `impute=True`."
             )
 
 

@@ -10,25 +10,13 @@ from rconformal._arrays import IntArray, read_only
 from rconformal._errors import InputValueError, RtemisRangeError, RtemisTypeError
 from rconformal.r.stream import LARGEST_SEED
 from rconformal.r.values import as_numbers, label_texts
-from rconformal.rtemis.options import Number, Rule, Text, Whole, checked
+from rconformal.rtemis.options import Count, Number, Rule, Text, Whole, checked
 from rconformal.rtemis.printing import class_line, format_list
 
-
-@dataclass(frozen=True)
-class _Count(Whole):
-    """A whole number from 1 up, for which rtemis has an error class of its own."""
-
-    def _one(self, name: str, value: Any) -> Any:
-        count = super()._one(name, value)
-        if count < 1:
-            raise RtemisRangeError(f"`{name}` must be at least 1; got {value}.")
-        return count
-
-
 _RULES: dict[str, Rule] = {
-    "n_resamples": _Count(),
-    "strat_n_bins": _Count(),
-    "target_length": _Count(nullable=True),
+    "n_resamples": Count(),
+    "strat_n_bins": Count(),
+    "target_length": Count(nullable=True),
     "seed": Whole(0, nullable=True),
     "train_p": Number(0, 1, "()"),
     "stratify_var": Text(nullable=True),

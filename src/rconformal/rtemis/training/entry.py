@@ -1,7 +1,7 @@
 """`train`: check the arguments in R's order, then hand over to a `Plan`."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, overload
 
 import pandas as pd
 
@@ -14,6 +14,9 @@ from rconformal.rtemis.execution.configs import ExecutionConfig, setup_FutureExe
 from rconformal.rtemis.hyperparameters.base import Hyperparameters
 from rconformal.rtemis.hyperparameters.estimator import EstimatorHyperparameters
 from rconformal.rtemis.hyperparameters.ranger import setup_Ranger
+from rconformal.rtemis.models.any_task import AnySupervised, AnySupervisedRes
+from rconformal.rtemis.models.resampled import SupervisedRes
+from rconformal.rtemis.models.single import Supervised
 from rconformal.rtemis.options import NotPorted, Text, Verbosity, checked, require_config
 from rconformal.rtemis.preprocessing.config import SupervisedPreprocessorConfig
 from rconformal.rtemis.printing import note
@@ -45,6 +48,44 @@ _CONFIGS = {
 }
 
 
+@overload
+def train(
+    x: pd.DataFrame,
+    dat_validation: pd.DataFrame | None = ...,
+    dat_test: pd.DataFrame | None = ...,
+    weights: Any = ...,
+    preprocessor_config: SupervisedPreprocessorConfig | None = ...,
+    decomposition_config: None = ...,
+    hyperparameters: Any = ...,
+    tuner_config: GridSearchConfig | None = ...,
+    outer_resampling_config: None = ...,
+    execution_config: ExecutionConfig | None = ...,
+    question: str | None = ...,
+    outdir: None = ...,
+    preflight: bool = ...,
+    verbosity: int = ...,
+    *,
+    positive_class: Any = ...,
+) -> AnySupervised: ...
+@overload
+def train(
+    x: pd.DataFrame,
+    dat_validation: pd.DataFrame | None = ...,
+    dat_test: pd.DataFrame | None = ...,
+    weights: Any = ...,
+    preprocessor_config: SupervisedPreprocessorConfig | None = ...,
+    decomposition_config: None = ...,
+    hyperparameters: Any = ...,
+    tuner_config: GridSearchConfig | None = ...,
+    outer_resampling_config: ResamplerConfig = ...,
+    execution_config: ExecutionConfig | None = ...,
+    question: str | None = ...,
+    outdir: None = ...,
+    preflight: bool = ...,
+    verbosity: int = ...,
+    *,
+    positive_class: Any = ...,
+) -> AnySupervisedRes: ...
 def train(
     x: pd.DataFrame,
     dat_validation: pd.DataFrame | None = None,
@@ -62,7 +103,7 @@ def train(
     verbosity: int = 1,
     *,
     positive_class: Any = None,
-) -> Any:
+) -> Supervised | SupervisedRes:
     """Fit a model, once or for each outer resample. Mirrors ``rtemis::train``.
 
     Parameters
@@ -98,7 +139,9 @@ def train(
 
     Returns
     -------
-    `Regression` or `Classification`; with outer resampling, `RegressionRes` or `ClassificationRes`.
+    Supervised or SupervisedRes
+        `Regression` or `Classification`; with outer resampling, `RegressionRes` or
+        `ClassificationRes`.
 
     Examples
     --------
@@ -132,10 +175,11 @@ def train(
         raise InputValueError(
             "Outer resampling makes its own test rows: leave out `dat_validation` and `dat_test`."
         )
+    incomplete = frozenset(data.features.incomplete_positions() if preprocessor_config else ())
     plan = Plan(
         inputs,
         replace(data, weights=read_weights(weights, len(data))),
-        Recipe(learner, preprocessor_config),
+        Recipe(learner.given_threads(execution.n_threads), preprocessor_config, incomplete),
         tuner_config or (setup_GridSearch() if learner.needs_tuning else None),
         execution,
         options["question"],

@@ -21,10 +21,17 @@ from rconformal.rtemis.preprocessing.learning import learn_preprocessor
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """All that is learned from the training rows, and so anew in each fold."""
+    """All that is learned from the training rows, and so anew in each fold.
+
+    Attributes
+    ----------
+    incomplete
+        The positions of the predictors that have gaps in some fold, for `factorNA2missing`.
+    """
 
     hyperparameters: Hyperparameters
     preprocessor_config: SupervisedPreprocessorConfig | None = None
+    incomplete: frozenset[int] = frozenset()
 
 
 def fit_once(
@@ -37,7 +44,9 @@ def fit_once(
 ) -> Fit:
     """Fit settings that hold no candidates. Only a learner that stops early sees ``validation``."""
     hyperparameters, config = recipe.hyperparameters, recipe.preprocessor_config
-    preprocessor = None if config is None else learn_preprocessor(config, data.features)
+    preprocessor = None
+    if config is not None:
+        preprocessor = learn_preprocessor(config, data.features, recipe.incomplete)
 
     def prepared(features: Table) -> Table:
         return features if preprocessor is None else preprocessor.apply(features)
