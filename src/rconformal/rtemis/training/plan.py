@@ -54,7 +54,7 @@ class Plan:
     def resampled(self, resampler: Resampler) -> SupervisedRes:
         """Fit on each resample, and test on the rows that it leaves out."""
         fold = partial(self._fold, resampler, self.data.row_hashes())
-        known = self._known_fits(resampler)
+        known = self._leave_one_out_fits(resampler)
         jobs = {name: partial(fold, i, known.get(i)) for i, name in enumerate(resampler.names)}
         return (ClassificationRes if self.data.classes else RegressionRes)(
             inputs=self.inputs,
@@ -102,7 +102,7 @@ class Plan:
         with progress_bar(recipe.hyperparameters.algorithm, show=verbosity > 0) as report:
             return fit_once(data, recipe, stream, execution.n_threads, validation, report), tuner
 
-    def _known_fits(self, resampler: Resampler) -> dict[int, Fit]:
+    def _leave_one_out_fits(self, resampler: Resampler) -> dict[int, Fit]:
         """Return the folds of leave-one-out least squares, which one factorisation gives."""
         hyperparameters, data = self.recipe.hyperparameters, self.data
         if not (
