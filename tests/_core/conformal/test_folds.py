@@ -45,7 +45,7 @@ def test_cv_plus_bounds_are_the_order_statistics_of_all_pairs(
 @given(seed=st.integers(0, 2**32), size=st.integers(1, 70), style=styles)
 def test_only_scores_strictly_below_a_candidate_count(seed, size, style):
     rng = np.random.default_rng(seed)
-    scores, candidates = np.sort(draw_values(rng, size, style)), draw_values(rng, (6, 3), style)
-    counts = np.ones((6, 3), np.int64)
+    scores, candidates = np.sort(draw_values(rng, size, style)), draw_values(rng, (50, 3), style)
+    counts = np.ones((50, 3), np.int64)
     count_below(counts, scores, candidates)
     assert (counts == 1 + (scores < candidates[..., None]).sum(axis=2)).all()

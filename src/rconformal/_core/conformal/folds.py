@@ -11,6 +11,7 @@ from rconformal._jit import inlined, kernel
 
 # From this close to the rank that is sought, stepping one sum at a time beats another cut.
 _WALK = 12
+_BLOCK = 64
 
 
 def sorted_within_folds(scores: FloatArray, starts: IntArray) -> FloatArray:
@@ -42,8 +43,18 @@ def count_below(counts: IntArray, sorted_scores: FloatArray, candidates: FloatAr
 
 @kernel
 def _count_below(counts: IntArray, scores: FloatArray, candidates: FloatArray) -> None:
-    for i in range(candidates.size):
-        counts[i] += _first_above(scores, 0, scores.size, 0.0, np.nextafter(candidates[i], -np.inf))
+    # A block of candidates bisects in step, so that the processor overlaps their reads.
+    found = np.empty(_BLOCK, np.uint64)
+    for start in range(0, candidates.size, _BLOCK):
+        block, size = candidates[start : start + _BLOCK], scores.size
+        found[:] = 0
+        while size:
+            half = np.uint64((size + 1) >> 1)
+            for i in range(block.size):
+                found[i] += half * np.uint64(scores[found[i] + half - np.uint64(1)] < block[i])
+            size >>= 1
+        for i in range(block.size):
+            counts[start + i] += np.int64(found[i])
 
 
 @inlined

@@ -21,6 +21,8 @@ from rconformal.r.values import (
 )
 
 _NUMBER_KINDS: dict[str, Kind] = {"f": "double", "i": "integer", "u": "integer"}
+# Beyond this, pandas hands out the columns of numbers faster together than one by one.
+_FEW_COLUMNS = 6
 _ROW_HINTS: dict[type, str] = {
     pd.Series: " For one row, write `x.iloc[[i]]`.",
     dict: " For one record, write `pd.DataFrame([record])`.",
@@ -41,19 +43,22 @@ def require_frame(value: object, argument: str) -> pd.DataFrame:
 def read_table(frame: pd.DataFrame) -> Table:
     """Read every column. The levels of a text column stand in order of appearance."""
     names = label_texts(frame.columns)
-    kinds = [
-        _NUMBER_KINDS[dtype.kind]
-        for dtype in frame.dtypes.tolist()
+    plain = {
+        j: Column(names[j], _NUMBER_KINDS[dtype.kind])
+        for j, dtype in enumerate(frame.dtypes.tolist())
         if isinstance(dtype, np.dtype) and dtype.kind in _NUMBER_KINDS
-    ]
-    if len(kinds) == len(names):
-        return Table(by_column(frame.to_numpy(np.float64)).T, tuple(map(Column, names, kinds)))
-    values = np.empty((len(names), len(frame)))
-    columns = []
-    for j, (_, series) in enumerate(frame.items()):
-        column, values[j] = read_column(names[j], series)
-        columns.append(column)
-    return Table(values.T, tuple(columns))
+    }
+    if len(plain) == len(names):
+        return Table(by_column(frame.to_numpy(np.float64)).T, tuple(plain.values()))
+    values, columns = np.empty((len(names), len(frame))), {}
+    rest = list(range(len(names)))
+    if len(plain) > _FEW_COLUMNS:
+        values[list(plain)] = frame.take(list(plain), axis=1).to_numpy(np.float64).T
+        columns, rest = plain, [j for j in rest if j not in plain]
+        frame = frame.take(rest, axis=1)
+    for j, (_, series) in zip(rest, frame.items(), strict=True):
+        columns[j], values[j] = read_column(names[j], series)
+    return Table(values.T, tuple(columns[j] for j in range(len(names))))
 
 
 def require_source(value: object, argument: str) -> Source:
