@@ -143,3 +143,12 @@ def test_a_bad_setting_is_named(settings, error):
 def test_the_family_must_suit_the_outcome(n_classes, family):
     with pytest.raises(RtemisUnsupportedError, match="`family`"):
         fit(make_data(n_classes), family=family)
+
+
+@pytest.mark.parametrize("n_rows", range(50, 60))
+def test_a_null_model_under_ifw_gives_exactly_one_half(n_rows):
+    # A last bit would decide the predicted class, and the order of the classes in APS.
+    rows = np.arange(n_rows)
+    dat = pd.DataFrame({"a": rows, "b": rows % 5, "y": pd.Categorical(rows % 3 == 0)})
+    model = train(dat, hyperparameters=setup_GLMNET(lambda_=5), verbosity=0)
+    assert (model.predict(dat[["a", "b"]]).to_numpy() == 0.5).all()

@@ -18,6 +18,7 @@ from rconformal._learners.table import Table
 
 # Beyond this, a sum of squares may overflow.
 _LARGEST_VALUE = 1e140
+_ROUNDING = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +81,8 @@ class FittedGLMNET:
             path, chosen, lambda_min = fit_at(problem, lambda_), 0, None
 
         solution = path.coefficients[chosen]
+        if family != "gaussian" and _is_even(solution):
+            solution = np.zeros_like(solution)
         a0, beta = np.full(len(targets), -np.inf), np.zeros((len(targets), design.width))
         a0[present] = solution[:, -1]
         beta[np.ix_(present, path.kept)] = solution[:, :-1]
@@ -106,6 +109,11 @@ class FittedGLMNET:
             odds = np.exp(links - np.maximum.reduce(links))
             probabilities: FloatArray = odds / sum(odds)
         return probabilities[1] if len(links) == 2 else probabilities.T
+
+
+def _is_even(solution: FloatArray) -> bool:
+    """Tell whether only rounding keeps the classes from a tie, as in a null model under ``ifw``."""
+    return not solution[:, :-1].any() and bool(np.abs(solution[:, -1]).max() < _ROUNDING)
 
 
 def _predictors(task: Task, design: Design) -> FloatArray:

@@ -80,6 +80,12 @@ class SupervisedPreprocessorConfig:
     remove_features: tuple[str, ...] | None
     one_hot: bool
 
+    @property
+    def may_convert_or_remove(self) -> bool:
+        """Whether text or boolean predictors might be gone before a learner sees them."""
+        converts = self.logical2factor or self.logical2numeric or self.character2factor
+        return converts or self.remove_constants or bool(self.remove_features)
+
     def to_json(self) -> dict[str, Any]:
         """Return all of R's settings, as its ``to_json`` does."""
         settings = {**_FIXED, **asdict(self), "impute_missRanger_params": dict(_MISSRANGER)}

@@ -72,7 +72,7 @@ def read_training(
     data = Dataset.of(table)
     untouched, unread = foreign and config is None, (config and config.remove_features) or ()
     check_header([*names][-1:] if untouched else [name for name in names if name not in unread])
-    if config is None and not foreign:
+    if not (foreign or (config and config.may_convert_or_remove)):
         require_numbers_or_factors(data.features)
     _check_outcome(data)
     if untouched:
