@@ -93,11 +93,14 @@ _CONFORMAL = [
             ("CQR", _CQR, _BOUNDS),
         ]
     ),
-    _target(
-        "one row, kept predictor",
-        Shape(200),
-        "kept_split.predict(row)",
-        _rtemis(_BOUNDS, 20, "conformal(glm, row, reg_cal, verbosity=0)"),
+    *(
+        _target(
+            f"one row, kept predictor{name}",
+            Shape(200, factors=factors),
+            "kept_split.predict(row)",
+            _rtemis(_BOUNDS, goal, "conformal(glm, row, reg_cal, verbosity=0)"),
+        )
+        for name, factors, goal in [("", 0, 20), (", 5 factors", 5, None)]
     ),
     _target(
         "CV+",
@@ -200,7 +203,30 @@ _PEER_FIT = Peer(
     "fitted(venn_abers_peer.VennAbers(), p_both, events)",
 )
 _FIT = "venn_abers(events, p)"
+_PEER_PREDICT = Peer(
+    "venn-abers", replace(_BOUNDS, theirs="result[1].T"), 5, "peer_va.predict_proba(p_both_new)"
+)
+_ISOTONIC_PREDICT = Peer(
+    "scikit-learn",
+    Check(_INSIDE, "bounds(result)", "result", measure=overshoot),
+    2,
+    "isotonic.predict(p_new)",
+)
+_PREDICT = "predict(va, p_new)"
 _MIDDLE = "np.linspace(-1, 1, 201)"
+_ISOTONIC_REGRESSION = Peer(
+    "scikit-learn",
+    # Venn-Abers clips the extreme labels, which moves the fit at its ends.
+    Check(
+        f"{_INSIDE}, away from the ends",
+        f"bounds(predict(result, {_MIDDLE}))",
+        f"result.predict({_MIDDLE})",
+        measure=overshoot,
+    ),
+    1 / 2,
+    "IsotonicRegression().fit(predictions, labels)",
+)
+_REGRESSION_FIT = "venn_abers_regression(labels, predictions)"
 
 
 def _workflow(name: str, model: str, outcome: str, kind: str) -> Target:
@@ -233,36 +259,25 @@ _VENN_ABERS = [
     _target(
         "Venn-Abers predict",
         Shape(100_000, new_rows=1_000_000),
-        "predict(va, p_new)",
-        Peer(
-            "venn-abers",
-            replace(_BOUNDS, theirs="result[1].T"),
-            5,
-            "peer_va.predict_proba(p_both_new)",
-        ),
-        Peer(
-            "scikit-learn",
-            Check(_INSIDE, "bounds(result)", "result", measure=overshoot),
-            2,
-            "isotonic.predict(p_new)",
-        ),
+        _PREDICT,
+        _PEER_PREDICT,
+        _ISOTONIC_PREDICT,
     ),
+    *(
+        _target(f"Venn-Abers predict, {name}", shape, _PREDICT, replace(peer, goal=None))
+        for name, shape, peer in [
+            ("sorted input", Shape(100_000, 1_000_000, ascending=True), _ISOTONIC_PREDICT),
+            ("separable labels", Shape(100_000, 1_000_000, separable=True), _ISOTONIC_PREDICT),
+            ("separable labels, large", Shape(1_000_000, separable=True), _ISOTONIC_PREDICT),
+            ("small batch", Shape(100_000, new_rows=100), _PEER_PREDICT),
+        ]
+    ),
+    _target("Venn-Abers regression fit", Shape(100_000), _REGRESSION_FIT, _ISOTONIC_REGRESSION),
     _target(
-        "Venn-Abers regression fit",
-        Shape(100_000),
-        "venn_abers_regression(labels, predictions)",
-        Peer(
-            "scikit-learn",
-            # Venn-Abers clips the extreme labels, which moves the fit at its ends.
-            Check(
-                f"{_INSIDE}, away from the ends",
-                f"bounds(predict(result, {_MIDDLE}))",
-                f"result.predict({_MIDDLE})",
-                measure=overshoot,
-            ),
-            1 / 2,
-            "IsotonicRegression().fit(predictions, labels)",
-        ),
+        "Venn-Abers regression fit, exact predictions",
+        Shape(100_000, separable=True),
+        _REGRESSION_FIT,
+        replace(_ISOTONIC_REGRESSION, goal=None),
     ),
     _target(
         "CORP band, 1,000 replicates",

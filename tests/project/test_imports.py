@@ -73,7 +73,7 @@ def state():
 before = state()
 import rconformal, rconformal.r, rconformal.vennabers, rconformal.crosscheck
 from rconformal.rtemis import *
-heavy = {"numba", "scipy", "sklearn", "matplotlib", "joblib", "tqdm", "lightgbm", "rpy2"}
+heavy = {"numba", "scipy", "sklearn", "matplotlib", "joblib", "tqdm", "xxhash", "lightgbm", "rpy2"}
 print(sorted(heavy & set(sys.modules)), state() == before)
 """
     assert run(code).strip() == "[] True"

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-import xxhash
 
 from rconformal._arrays import FloatArray, IntArray
 from rconformal._errors import DataValueError, RtemisOutcomeError, listed
@@ -61,6 +60,8 @@ class Dataset:
 
     def row_hashes(self) -> IntArray:
         """Hash each row with its outcome. A predictor's level counts by its text."""
+        import xxhash
+
         from rconformal._core.row_hashes import row_hashes
 
         values = self.features.values

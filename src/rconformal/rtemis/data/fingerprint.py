@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-import xxhash
-
 from rconformal._arrays import FloatArray
 from rconformal._learners.table import Column, Table
 from rconformal.rtemis.data.dataset import Dataset
@@ -42,6 +40,8 @@ class DataFingerprint:
 
     @classmethod
     def _of(cls, columns: tuple[Column, ...], *parts: FloatArray) -> Self:
+        import xxhash
+
         digest = xxhash.xxh3_128(
             ascii([(column.name, column.levels) for column in columns]).encode()
         )
