@@ -7,7 +7,7 @@ sorted once within each fold, so a fold answers by bisection.
 import numpy as np
 
 from rconformal._arrays import FloatArray, IntArray, by_column, read_only
-from rconformal._jit import inlined, kernel
+from rconformal._jit import borrowing, inlined, kernel
 
 # From this close to the rank that is sought, stepping one sum at a time beats another cut.
 _WALK = 12
@@ -57,17 +57,6 @@ def _count_below(counts: IntArray, scores: FloatArray, candidates: FloatArray) -
             counts[start + i] += np.int64(found[i])
 
 
-@inlined
-def _first_above(values: FloatArray, low: int, high: int, shift: float, limit: float) -> int:
-    """Return the first position in ``low:high`` whose value plus ``shift`` exceeds ``limit``."""
-    size = high - low
-    while size > 1:
-        half = size >> 1
-        low += half * (shift + values[np.uint64(low + half - 1)] <= limit)
-        size -= half
-    return low + (size > 0 and shift + values[np.uint64(low)] <= limit)
-
-
 @kernel
 def _ranked_sums(
     centres: FloatArray, sign: float, residuals: FloatArray, starts: IntArray, rank: int
@@ -104,16 +93,14 @@ def _ranked_sums(
                 limit = (
                     _interpolate(residuals, shift, low, high, live, (wanted - 0.5) / left) / left
                 )
-            below = 0
-            for fold in range(live):
-                cut[fold] = _first_above(residuals, low[fold], high[fold], shift[fold], limit)
-                below += cut[fold] - low[fold]
+            below = _cut(residuals, shift, low, high, cut, live, limit)
             keep_low = below >= wanted
             if tied and not keep_low:
                 live = 0
                 break
             live = _narrow(shift, low, high, cut, live, keep_low)
             left, wanted = (below, wanted) if keep_low else (left - below, wanted - below)
+            left, wanted = _trim(low, high, live, left, wanted)
             tied = stalled and keep_low and not tied
             stalled = not stalled and 4 * min(wanted, left + 1 - wanted) > 3 * distance
         if live == 0:
@@ -137,6 +124,35 @@ def _interpolate(
     return total
 
 
+@borrowing
+def _cut(
+    residuals: FloatArray,
+    shift: FloatArray,
+    low: IntArray,
+    high: IntArray,
+    cut: IntArray,
+    live: int,
+    limit: float,
+) -> int:
+    """Find where each window's sums pass ``limit``, and count those that do not.
+
+    The windows bisect in step, so that the processor overlaps their reads.
+    """
+    longest = below = 0
+    for fold in range(live):
+        cut[fold], longest = low[fold], max(longest, high[fold] - low[fold])
+    while longest:
+        half = (longest + 1) >> 1
+        for fold in range(live):
+            ahead = min(cut[fold] + half, high[fold])
+            passes = shift[fold] + residuals[np.uint64(ahead - 1)] <= limit
+            cut[fold] += (ahead - cut[fold]) * passes
+        longest >>= 1
+    for fold in range(live):
+        below += cut[fold] - low[fold]
+    return below
+
+
 @inlined
 def _narrow(
     shift: FloatArray, low: IntArray, high: IntArray, cut: IntArray, live: int, keep_low: bool
@@ -148,6 +164,19 @@ def _narrow(
         shift[kept], low[kept], high[kept] = shift[fold], start, stop
         kept += start < stop
     return kept
+
+
+@inlined
+def _trim(low: IntArray, high: IntArray, live: int, left: int, wanted: int) -> tuple[int, int]:
+    """Drop what its place in its own window rules out. Return the new count and rank."""
+    from_top, from_bottom = left + 1 - wanted, wanted
+    for fold in range(live):
+        size = high[fold] - low[fold]
+        too_low, too_high = max(size - from_top, 0), max(size - from_bottom, 0)
+        low[fold] += too_low
+        high[fold] -= too_high
+        left, wanted = left - too_low - too_high, wanted - too_low
+    return left, wanted
 
 
 @inlined
