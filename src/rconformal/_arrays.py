@@ -1,6 +1,6 @@
 """Array types, and the ways to hand an array on."""
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,11 @@ def read_only(array: _Array) -> _Array:
     return array
 
 
+def kernel_input(array: _Array) -> _Array:
+    """View an array as contiguous and read-only, so that a kernel compiles only once for it."""
+    return read_only(cast(_Array, np.ascontiguousarray(array)).view())
+
+
 def by_column(matrix: FloatArray) -> FloatArray:
-    """View an n x p matrix as p contiguous, read-only rows, so that a kernel compiles only once."""
-    return read_only(np.ascontiguousarray(matrix.T).view())
+    """Return an n x p matrix as a `kernel_input` of p rows."""
+    return kernel_input(matrix.T)

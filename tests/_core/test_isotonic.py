@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import isotonic_regression
 
-from rconformal._core.isotonic import ascending_order, event_diagram, isotonic_fit, pool
+from rconformal._core.isotonic import event_diagram, isotonic_fit, pool
+from rconformal._core.ordering import ascending_order
 
 
 @given(

@@ -42,26 +42,6 @@ def event_diagram(scores: FloatArray, events: BoolArray) -> Diagram:
     return pool(keys.view(np.float64), labels)
 
 
-def ascending_order(scores: FloatArray) -> IntArray:
-    """Return an order that sorts finite scores. Unlike ``argsort``'s, it is the same on any CPU.
-
-    >>> ascending_order(np.array([0.5, -1.0, 0.25]))
-    array([1, 2, 0])
-    """
-    # Each score carries its row in place of its last bits, through one plain sort.
-    row_bits = (1 << scores.size.bit_length()) - 1
-    order: IntArray = scores.view(np.int64) & ~row_bits
-    order |= np.arange(scores.size)
-    order.sort()
-    # As integers, negative doubles sort by their size.
-    negative = order[: order.searchsorted(0)]
-    negative[:] = negative[::-1]
-    order &= row_bits
-    # Only scores that differ in those bits alone can be out of place now.
-    ranked = scores[order]
-    return order[np.argsort(ranked, kind="stable")] if (ranked[1:] < ranked[:-1]).any() else order
-
-
 def pool(scores: FloatArray, labels: FloatArray) -> Diagram:
     """Pool one or more rows that are in ascending order of score."""
     if not scores.size:

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rconformal._arrays import FloatArray, read_only
+from rconformal._arrays import FloatArray, kernel_input
 from rconformal._jit import inlined, kernel
 
 # There are 16 buckets to an edge while they fit the processor's cache, and never fewer than 2.
@@ -61,8 +61,7 @@ class Steps:
 
     def look_up(self, table: FloatArray, scores: FloatArray, *, skip: int = 0) -> FloatArray:
         """Read a table with a row per cell at m scores: a row of m for each column not skipped."""
-        # One layout and one flag, so that the kernel is compiled once.
-        scores = read_only(np.ascontiguousarray(scores, np.float64).view())
+        scores = kernel_input(np.asarray(scores, np.float64))
         found = np.empty((table.shape[1] - skip, scores.size))
         _look_up(self.edges, self.first_cell, self.grid, table, scores, found)
         return found

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rconformal._arrays import FloatArray
-from rconformal._core.isotonic import Diagram, ascending_order, pool
+from rconformal._core.isotonic import Diagram, pool
+from rconformal._core.ordering import ascending_order
 from rconformal._core.venn_abers import unit_bound
 from rconformal._jit import inlined, kernel
 

@@ -155,13 +155,7 @@ def _input(features: Table) -> Source:
         source = features.source
         return read_only(source.view()) if isinstance(source, np.ndarray) else source.copy()
     columns = {
-        column.name: pd.Categorical.from_codes(
-            np.nan_to_num(values, nan=-1).astype(np.intp),
-            pd.Index(column.levels),
-            ordered=column.kind == "ordered",
-        )
-        if column.levels
-        else values
+        column.name: column.decoded(values)
         for column, values in zip(features.columns, features.values.T, strict=True)
     }
     return pd.DataFrame(columns)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
+import pandas as pd
 
 from rconformal._arrays import BoolArray, FloatArray, IntArray
 from rconformal._errors import listed
@@ -27,6 +28,13 @@ class Column:
     @property
     def is_factor(self) -> bool:
         return self.kind in ("factor", "ordered")
+
+    def decoded(self, values: FloatArray) -> FloatArray | pd.Categorical:
+        """Turn this column's codes back into a factor. Numbers stay as they are."""
+        if not self.levels:
+            return values
+        codes = np.nan_to_num(values, nan=-1).astype(np.intp)
+        return pd.Categorical.from_codes(codes, pd.Index(self.levels), self.kind == "ordered")
 
 
 @dataclass(frozen=True, eq=False)

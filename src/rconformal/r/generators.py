@@ -14,8 +14,8 @@ from rconformal._jit import inlined, kernel
 State = NDArray[np.uint32]
 
 _WORDS = 624
-_MODULUS_1 = 4294967087
-_MODULUS_2 = 4294944443
+MODULUS_1 = 4294967087
+MODULUS_2 = 4294944443
 
 
 @kernel
@@ -25,7 +25,7 @@ def scramble(seed: int, state: State) -> None:
     for i in range(-50, state.size):
         seed = (69069 * seed + 1) & 0xFFFFFFFF
         if i >= 0:
-            while not twister and seed >= _MODULUS_2:
+            while not twister and seed >= MODULUS_2:
                 seed = (69069 * seed + 1) & 0xFFFFFFFF
             state[i] = seed
     if twister:
@@ -68,11 +68,11 @@ def _twister_uniform(state: State) -> float:
 
 @inlined
 def _lecuyer_uniform(state: State) -> float:
-    first = (1403580 * np.int64(state[1]) - 810728 * np.int64(state[0])) % _MODULUS_1
-    second = (527612 * np.int64(state[5]) - 1370589 * np.int64(state[3])) % _MODULUS_2
+    first = (1403580 * np.int64(state[1]) - 810728 * np.int64(state[0])) % MODULUS_1
+    second = (527612 * np.int64(state[5]) - 1370589 * np.int64(state[3])) % MODULUS_2
     state[0], state[1], state[2] = state[1], state[2], first
     state[3], state[4], state[5] = state[4], state[5], second
-    return (first - second + (0 if first > second else _MODULUS_1)) * 2.328306549295727688e-10
+    return (first - second + (0 if first > second else MODULUS_1)) * 2.328306549295727688e-10
 
 
 @inlined

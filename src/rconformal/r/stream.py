@@ -104,10 +104,12 @@ def substreams(seed: int, count: int) -> list[Stream]:
 @cache
 def _jumps() -> list[tuple[NDArray[np.object_], int]]:
     """Raise the step matrix of each half of MRG32k3a to the power 2^127, in exact integers."""
+    from rconformal.r.generators import MODULUS_1, MODULUS_2
+
     jumps = []
     for last_row, modulus in (
-        ((-810728, 1403580, 0), 4294967087),
-        ((-1370589, 0, 527612), 4294944443),
+        ((-810728, 1403580, 0), MODULUS_1),
+        ((-1370589, 0, 527612), MODULUS_2),
     ):
         matrix = np.array([(0, 1, 0), (0, 0, 1), last_row], dtype=object)
         for _ in range(127):

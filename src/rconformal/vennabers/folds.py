@@ -1,12 +1,12 @@
 """Fold IDs: read from a vector, named as R names them, and kept in order of first appearance."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rconformal._arrays import IntArray
+from rconformal._core.ordering import group_rows
 from rconformal._errors import listed
 from rconformal.r.values import as_factor, as_vector, label_texts, vector_type
 from rconformal.vennabers.inputs import check_length, described
@@ -54,11 +54,3 @@ def read_folds(fold: object, n_labels: int) -> Folds:
     if len(set(ids)) < len(ids):
         raise ValueError("`fold` has IDs that agree in their first 15 digits; pass them as text.")
     return Folds(ids, codes.astype(np.int64, copy=False))
-
-
-def group_rows(codes: IntArray, count: int) -> list[IntArray]:
-    """Return the ascending rows that hold each code from 0 to ``count - 1``."""
-    # NumPy sorts narrow integers by radix, in linear time.
-    order = np.argsort(codes.astype(np.min_scalar_type(count)), kind="stable")
-    ends = np.cumsum(np.bincount(codes, minlength=count)).tolist()
-    return [order[start:end] for start, end in pairwise([0, *ends])]

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rconformal._arrays import FloatArray, IntArray
+from rconformal._core.ordering import group_rows
 from rconformal._errors import listed
 from rconformal.r.values import as_frame, label_texts, matrix
 from rconformal.vennabers.binary import (
@@ -20,7 +21,7 @@ from rconformal.vennabers.binary import (
     OutputType,
     VennAbers,
 )
-from rconformal.vennabers.folds import Folds, group_rows
+from rconformal.vennabers.folds import Folds
 from rconformal.vennabers.inputs import ClassData, Level, class_table, described, match_names
 from rconformal.vennabers.options import LOSSES, Loss, Method, choice
 from rconformal.vennabers.plots.maps import Panel

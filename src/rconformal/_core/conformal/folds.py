@@ -6,7 +6,7 @@ sorted once within each fold, so a fold answers by bisection.
 
 import numpy as np
 
-from rconformal._arrays import FloatArray, IntArray, by_column, read_only
+from rconformal._arrays import FloatArray, IntArray, by_column, kernel_input
 from rconformal._jit import borrowing, inlined, kernel
 
 # From this close to the rank that is sought, stepping one sum at a time beats another cut.
@@ -29,8 +29,8 @@ def cv_plus_bounds(
     >>> cv_plus_bounds(np.array([[0.0], [10.0]]), np.array([1.0, 2, 1, 5]), np.array([0, 2, 4]), 3)
     (array([-1.]), array([11.]))
     """
-    centres, residuals = by_column(predictions), read_only(residuals.view())
-    starts = read_only(starts.view())
+    centres, residuals = by_column(predictions), kernel_input(residuals)
+    starts = kernel_input(starts)
     # Negation is exact, so the lower bound is the upper bound of the mirror image, to the bit.
     lower = 0.0 - _ranked_sums(centres, -1.0, residuals, starts, rank)
     return lower, _ranked_sums(centres, 1.0, residuals, starts, rank)
@@ -38,7 +38,7 @@ def cv_plus_bounds(
 
 def count_below(counts: IntArray, sorted_scores: FloatArray, candidates: FloatArray) -> None:
     """Add to ``counts`` how many of one fold's scores lie strictly below each candidate."""
-    _count_below(counts.reshape(-1), read_only(sorted_scores.view()), candidates.ravel())
+    _count_below(counts.reshape(-1), kernel_input(sorted_scores), candidates.ravel())
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rconformal._arrays import FloatArray, IntArray, read_only
+from rconformal._arrays import FloatArray, IntArray, kernel_input
 from rconformal._jit import inlined, kernel
 
 # Up to here, counting the labels ahead of each one beats sorting them: it has no branches.
@@ -18,7 +18,7 @@ def label_scores(probabilities: FloatArray, uniforms: FloatArray | None) -> Floa
     """
     if uniforms is None:
         return 1 - probabilities
-    rows = read_only(np.ascontiguousarray(probabilities).view())
+    rows = kernel_input(probabilities)
     places = np.empty((0, 0), np.int64)
     if rows.shape[1] > _FEW_CLASSES:
         places = np.argsort(-rows, axis=1, kind="stable").argsort(axis=1)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rconformal._arrays import FloatArray
+from rconformal._core.ordering import ascending_order
 from rconformal._jit import inlined, kernel
 from rconformal._learners.cart.records import Rows
 from rconformal._learners.table import Column
@@ -34,12 +35,7 @@ def sorted_rows(x: FloatArray, columns: Sequence[Column]) -> Rows:
 
 def _sort_untied(keys: FloatArray, rows: Rows) -> bool:
     """Put ``rows`` in the order of ``keys`` if no two are equal, and say whether that was so."""
-    # Sorting values is three times as fast as `argsort`, so each carries its row in its last bits.
-    # The stable sort then mends, in one pass, the few pairs that those bits had told apart.
-    mask = np.uint64(2 ** len(keys).bit_length() - 1)
-    tagged = np.sort((keys.view(np.uint64) & ~mask | rows).view(np.float64))
-    nearly = (tagged.view(np.uint64) & mask).astype(np.intp)
-    exact = nearly[np.argsort(keys[nearly], kind="stable")]
+    exact = ascending_order(keys)
     ascending = keys[exact]
     is_untied = bool((ascending[1:] != ascending[:-1]).all())
     if is_untied:

@@ -6,7 +6,7 @@ get scores that differ in the last bit, and ties decide which labels enter a set
 
 import numpy as np
 
-from rconformal._arrays import FloatArray, by_column, read_only
+from rconformal._arrays import FloatArray, by_column, kernel_input
 from rconformal._jit import kernel
 
 _BLOCK = 1024
@@ -16,7 +16,7 @@ def linear_predictor(matrix: FloatArray, intercept: float, slopes: FloatArray) -
     """Return ``intercept + matrix @ slopes``, added from left to right."""
     if matrix.shape[1:] != slopes.shape:
         raise ValueError(f"{len(slopes)} coefficients do not fit {matrix.shape[1]} columns.")
-    slopes = read_only(np.ascontiguousarray(slopes).view())
+    slopes = kernel_input(slopes)
     return _accumulate(by_column(matrix), float(intercept), slopes)
 
 

@@ -52,7 +52,7 @@ class Sample:
     def observed(self, column: Column) -> Any:
         """Return the outcomes as R holds them: a factor, integers or doubles."""
         if column.levels:
-            return _factor(self.outcome, column)
+            return column.decoded(self.outcome)
         whole = column.kind == "integer" and (self.outcome % 1 == 0).all()
         return self.outcome.astype(np.int64) if whole else self.outcome
 
@@ -62,7 +62,7 @@ class Sample:
             return self.predicted
         known = np.isfinite(self.predicted.reshape(len(self), -1)).all(axis=1)
         codes = np.where(known, predicted_classes(self.predicted), np.nan)
-        return _factor(codes, Column(column.name, "factor", column.levels))
+        return Column(column.name, "factor", column.levels).decoded(codes)
 
 
 def probability_matrix(
@@ -72,8 +72,3 @@ def probability_matrix(
     if predicted.ndim == 1:
         return matrix(predicted[:, np.newaxis].copy(), classes[1:], index)
     return matrix(predicted.copy(), classes, index)
-
-
-def _factor(codes: FloatArray, column: Column) -> pd.Categorical:
-    positions = np.nan_to_num(codes, nan=-1).astype(np.intp)
-    return pd.Categorical.from_codes(positions, pd.Index(column.levels), column.kind == "ordered")

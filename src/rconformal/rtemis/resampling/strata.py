@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from rconformal._arrays import FloatArray, IntArray
+from rconformal._core.ordering import group_rows
 from rconformal._errors import DataValueError, InputValueError, RtemisMissingData, RtemisTypeError
 from rconformal.r.factors import factor
 from rconformal.r.values import as_factor, as_vector, vector_type
@@ -54,10 +55,7 @@ def equal_width_edges(low: float, high: float, n_bins: int) -> FloatArray:
 
 def group_positions(codes: IntArray) -> list[IntArray]:
     """Return the ascending positions of each code that occurs, in the order of the codes."""
-    counts = np.bincount(codes)
-    # NumPy sorts narrow integers by radix.
-    order = np.argsort(codes.astype(np.min_scalar_type(counts.size), copy=False), kind="stable")
-    return np.split(order, np.cumsum(counts[counts > 0])[:-1])
+    return [rows for rows in group_rows(codes, int(codes.max()) + 1) if rows.size]
 
 
 def _bins(values: FloatArray, n_bins: int, name: str) -> tuple[IntArray, int]:

@@ -13,7 +13,6 @@ import pandas as pd
 from rconformal._arrays import FloatArray, read_only
 from rconformal._errors import InputValueError, RtemisRangeError, RtemisRuntimeError
 from rconformal._learners.protocol import Task
-from rconformal._learners.table import Column
 from rconformal.r.stream import Stream
 from rconformal.rtemis.data.dataset import Dataset
 from rconformal.rtemis.execution.configs import ExecutionConfig
@@ -124,15 +123,8 @@ def _inner_folds(data: Dataset, config: ResamplerConfig, stream: Stream) -> Resa
     columns = [(data.outcome_column, data.outcome)]
     if config.id_column is not None or getattr(config, "stratify_var", None) is not None:
         columns[:0] = zip(data.features.columns, data.features.values.T, strict=True)
-    frame = pd.DataFrame({column.name: _decoded(column, values) for column, values in columns})
+    frame = pd.DataFrame({column.name: column.decoded(values) for column, values in columns})
     return draw_resamples(config, frame, stream)
-
-
-def _decoded(column: Column, values: FloatArray) -> FloatArray | pd.Categorical:
-    if not column.levels:
-        return values
-    codes = np.nan_to_num(values, nan=-1).astype(np.int64)
-    return pd.Categorical.from_codes(codes, pd.Index(column.levels))
 
 
 def _label(position: int, values: dict[str, Any], fold: str) -> str:
